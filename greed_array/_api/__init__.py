@@ -1,0 +1,1 @@
+"""The array object and one module per chapter of the standard."""

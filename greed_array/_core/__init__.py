@@ -1,0 +1,1 @@
+"""What both executors share: dtypes, layouts, values, the op table, settings and placement."""

@@ -1,0 +1,127 @@
+"""Applies elementwise operations and fills to values: promotion, broadcasting and placement."""
+
+from math import prod
+from typing import Any
+
+from . import dtypes, ops, placement
+from .deferred import defer
+from .device import Device
+from .dtypes import NUMBER_TYPES, DType, Number, coerce
+from .layout import Shape, Strides, broadcast_shapes
+from .ops import Op
+from .settings import settings
+from .values import Node, Operand, Ramp, Scalar, Value, View
+
+
+def apply(op: Op, *operands: Any) -> Value:
+    """`op` over values and Python scalars, at least one of them a value."""
+    types: list[Any] = [settings.default_float]
+    device: Any = None
+    shape: Shape = ()
+    on_host = True
+    grows = False
+    for operand in operands:
+        kind = type(operand)
+        if kind in NUMBER_TYPES:
+            types.append(kind)
+            continue
+        types.append(operand.dtype)
+        if device is None:
+            device, shape = operand.device, operand.shape
+        elif operand.device is not device:
+            raise placement.mixed_devices(device, operand.device)
+        elif operand.shape != shape:
+            shape, grows = broadcast_shapes(shape, operand.shape), True
+        if kind is Node or operand.storage.host is None:
+            on_host = False
+    key = tuple(types)
+    signature = op.resolved.get(key)
+    if signature is None:
+        signature = op.resolved[key] = op.resolve(key[1:])
+
+    args: list[Operand] = []
+    if on_host and (
+        placement.runs_on_host(device, prod(shape) * (1 + signature.cost // 4))
+        if op.small_on_host
+        else not device._has_gpu
+    ):
+        for operand, dtype in zip(operands, signature.inputs):
+            args.append(Scalar(coerce(operand, dtype), dtype) if type(operand) in NUMBER_TYPES else operand)
+        return device._host.map(device, signature, args, shape)  # type: ignore[no-any-return]
+
+    for operand, dtype in zip(operands, signature.inputs):
+        kind = type(operand)
+        if kind in NUMBER_TYPES:
+            args.append(Scalar(coerce(operand, dtype), dtype))
+            continue
+        if kind is View and operand.storage.host is not None:
+            operand, grows = gpu_operand(operand), True
+        if operand.dtype is not dtype:
+            operand, grows = defer(device, ops.conversion(operand.dtype, dtype), (operand,), operand.shape), True
+        args.append(operand)
+    # A broadcast view may stand for more elements than a buffer holds.
+    if grows or (type(first := args[0]) is View and 0 in first.strides):
+        device._gpu.check_size(shape, signature.output)
+    return defer(device, signature, args, shape)
+
+
+def gpu_operand(value: Value) -> Value | Scalar:
+    """A host value as a kernel takes it: one element as a parameter, more as a snapshot."""
+    if type(value) is not View or value.storage.host is None:
+        return value
+    if value.size == 1:
+        return Scalar(value.numpy().item(), value.dtype)
+    return value.device._gpu.resident(value)
+
+
+def convert(value: Value, dtype: DType) -> Value:
+    """A copy of `value` as `dtype`."""
+    device, signature = value.device, ops.conversion(value.dtype, dtype)
+    if placement.is_on_host(value) and placement.runs_on_host(device, value.size):
+        return device._host.map(device, signature, (value,), value.shape)
+    device._gpu.check_size(value.shape, dtype)
+    return defer(device, signature, (gpu_operand(value),), value.shape)
+
+
+def as_dtype(value: Value, dtype: DType) -> Value:
+    """`value` itself if it has `dtype`, else a converted copy."""
+    return value if value.dtype is dtype else convert(value, dtype)
+
+
+def full(device: Device, shape: Shape, number: Number, dtype: DType) -> Value:
+    """`number` at every position."""
+    return _fill(device, Scalar(coerce(number, dtype), dtype), shape)
+
+
+def ramp(device: Device, shape: Shape, strides: Strides) -> Value:
+    """int32 elements, each the dot product of its position with `strides`. Fused, it takes no memory."""
+    return _fill(device, Ramp(shape, strides), shape)
+
+
+def progression(
+    device: Device, count: int, start: Number, step: Number, wide: DType, dtype: DType, last: Number | None = None
+) -> Value:
+    """`start + step * i` for i below `count`, or `last` at the end, computed in `wide` and converted to `dtype`."""
+    positions = ramp(device, (count,), (1,))
+    run = device._host.map if placement.is_on_host(positions) else defer
+
+    def node(name: str, *args: Operand) -> Value:
+        return run(device, ops.OPS[name].resolve([arg.dtype for arg in args]), args, (count,))
+
+    # These steps skip `apply`'s size check: only the result has to fit a buffer.
+    indices = run(device, ops.conversion(dtypes.int32, wide), (positions,), (count,))
+    terms = node("add", node("multiply", indices, Scalar(coerce(step, wide), wide)), Scalar(coerce(start, wide), wide))
+    if last is not None:
+        terms = node(
+            "where", node("equal", positions, Scalar(count - 1, dtypes.int32)), Scalar(coerce(last, wide), wide), terms
+        )
+    return convert(node("floor", terms) if wide.kind == "f" and dtype.kind in "iu" else terms, dtype)
+
+
+def _fill(device: Device, source: Scalar | Ramp, shape: Shape) -> Value:
+    signature = ops.conversion(source.dtype, source.dtype)
+    if placement.born_on_host(device, prod(shape)):
+        return device._host.map(device, signature, (source,), shape)
+    # A ramp is mostly consumed by a comparison, so only its count has to fit.
+    device._gpu.check_size(shape, dtypes.bool_ if type(source) is Ramp else source.dtype)
+    return defer(device, signature, (source,), shape)

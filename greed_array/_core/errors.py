@@ -1,0 +1,13 @@
+"""Exceptions of our own. Everything else raises the type that NumPy would."""
+
+
+class DeviceLostError(RuntimeError):
+    """The GPU was reset or removed, and the arrays on it are gone. New arrays get a fresh device."""
+
+    __module__ = "greed_array"
+
+
+class KernelCompileError(RuntimeError):
+    """The shader compiler or the driver refused a kernel."""
+
+    __module__ = "greed_array"

@@ -1,0 +1,122 @@
+"""The primitives. Each executor implements them all, and everything else is composed from them once.
+
+Callers validate first: dtypes already match, and axes count from the front. Operands may be empty and in any layout.
+Unless a primitive says otherwise, it leaves its operands alone and returns new, C-contiguous views.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
+
+from .dtypes import DType
+from .layout import Shape
+from .values import HostArray, Operand, Scalar, Storage, Value, View
+
+if TYPE_CHECKING:
+    from .device import Device
+    from .ops import Signature
+
+Reducer: TypeAlias = Literal["sum", "prod", "min", "max", "mean", "var", "argmin", "argmax"]
+
+
+class Executor(Protocol):
+    """What runs on either the host or the GPU."""
+
+    def assign(self, target: View, value: Value | Scalar) -> None:
+        """Writes `value`, broadcast, into `target`. If they overlap, the old values are read."""
+
+    def reduce(self, reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float = 1) -> View:
+        """Reduces over ascending `axes`, which stay with length 1. The dtype stays, or is int64 for a position.
+
+        `mean` divides the sum by `divisor`, and `var`, which is real only, the sum of squared deviations.
+        """
+
+    def matmul(self, a: Value, b: Value) -> View:
+        """Multiplies the matrices in the last two axes. The other axes broadcast."""
+
+    def scan(self, reducer: Literal["sum", "prod"], value: Value, axis: int, include_initial: bool) -> View:
+        """Running totals along `axis`, after the identity if `include_initial`."""
+
+    def compress(self, mask: Value, value: Value) -> View:
+        """The elements of `value` where `mask`, of the same shape, is true, in row-major order."""
+
+    def gather(self, source: Value, indices: Sequence[Value], operation: str) -> View:
+        """`source[*indices]` for integer indices, which broadcast. One out of range is an IndexError of `operation`."""
+
+    def scatter(self, target: View, indices: Sequence[Value], value: Value | Scalar, operation: str) -> None:
+        """`target[*indices] = value`, as `gather` indexes. Among repeated indices the last wins."""
+
+    def sort(self, value: Value, descending: bool) -> View:
+        """Sorts the last axis stably. NaN is the greatest value, and -0 equals +0."""
+
+    def argsort(self, value: Value, descending: bool) -> View:
+        """The int64 positions that `sort` takes its elements from."""
+
+    def search(self, haystack: Value, needles: Value, right: bool) -> View:
+        """The int64 position in the sorted 1-D `haystack` at which each needle belongs."""
+
+    def fft(self, value: Value, axis: int, inverse: bool, scale: float) -> View:
+        """The complex transform along `axis`, unnormalised but for `scale`."""
+
+    def rfft(self, value: Value, axis: int, scale: float) -> View:
+        """The first n // 2 + 1 terms of `fft` of a real value."""
+
+    def irfft(self, value: Value, axis: int, length: int, scale: float) -> View:
+        """The real inverse transform, of `length`, from length // 2 + 1 terms."""
+
+    def cholesky(self, matrices: Value) -> View:
+        """Lower factors, from the lower triangles. Raises LinAlgError unless all are positive definite."""
+
+    def solve(self, matrices: Value, right_sides: Value) -> View:
+        """Solves for stacks of matrices whose batch shapes are equal. Raises LinAlgError if one is singular."""
+
+    def determinant(self, matrices: Value, logarithm: bool) -> tuple[View, View]:
+        """The sign of each determinant, and its magnitude or the logarithm of that."""
+
+    def qr(self, matrices: Value, mode: Literal["reduced", "complete", "r"]) -> tuple[View | None, View]:
+        """Q, unless `mode` is "r", and R."""
+
+    def eigh(self, matrices: Value, vectors: bool) -> tuple[View, View | None]:
+        """Ascending eigenvalues, from the lower triangles, and eigenvectors as columns if asked for."""
+
+    def svd(self, matrices: Value, vectors: bool, full: bool) -> tuple[View | None, View, View | None]:
+        """U, descending singular values and Vh. U and Vh only if asked for, and square if `full`."""
+
+
+class HostExecutor(Executor, Protocol):
+    """Computes at once, in NumPy, on host storages."""
+
+    def map(self, device: Device, signature: Signature, args: Sequence[Operand], shape: Shape) -> View:
+        """Runs an elementwise operation."""
+
+
+class GpuExecutor(Executor, Protocol):
+    """Queues WGSL kernels. It accepts deferred values and host storages as operands."""
+
+    def check_size(self, shape: Shape, dtype: DType) -> None:
+        """Raises MemoryError if such an array would not fit one binding."""
+
+    def empty(self, shape: Shape, dtype: DType) -> View:
+        """Uninitialised elements."""
+
+    def resident(self, value: Value) -> View:
+        """`value` in a GPU buffer: computed and stored if deferred, mirrored if on the host."""
+
+    def adopt(self, storage: Storage) -> None:
+        """Moves a host storage to the GPU for good."""
+
+    def upload(self, array: HostArray, dtype: DType) -> View:
+        """A copy of `array`, in any layout and byte order, as `dtype`."""
+
+    def download(self, value: Value) -> HostArray:
+        """A new C-contiguous NumPy array. Waits for the device."""
+
+    def synchronize(self) -> None:
+        """Waits for all queued work."""
+
+    def memory(self) -> tuple[int, int]:
+        """The bytes in use and the bytes pooled."""
+
+    def empty_cache(self) -> None:
+        """Releases the pooled bytes."""

@@ -1,0 +1,146 @@
+"""Arithmetic on shapes and strides. Strides and offsets count elements, not bytes."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, SupportsIndex, TypeAlias
+
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+
+Shape: TypeAlias = tuple[int, ...]
+Strides: TypeAlias = tuple[int, ...]
+Axes: TypeAlias = int | tuple[int, ...] | None
+
+MAX_DIMENSIONS = 64
+
+
+def as_integers(spec: Any) -> tuple[int, ...]:
+    """One integer or an iterable of them, as a tuple."""
+    if isinstance(spec, Iterable) and getattr(spec, "ndim", 1):
+        return tuple(map(operator.index, spec))
+    return (operator.index(spec),)
+
+
+def as_shape(spec: Any) -> Shape:
+    """A user's shape argument, validated."""
+    shape = as_integers(spec)
+    if shape and min(shape) < 0:
+        raise ValueError(f"negative dimensions are not allowed: {shape}")
+    if len(shape) > MAX_DIMENSIONS:
+        raise ValueError(f"an array has at most {MAX_DIMENSIONS} dimensions, not {len(shape)}")
+    return shape
+
+
+def as_axis(axis: SupportsIndex, ndim: int) -> int:
+    """A user's axis, counted from the front. Raises NumPy's AxisError."""
+    return normalize_axis_index(operator.index(axis), ndim)
+
+
+def as_axes(axes: Any, ndim: int) -> tuple[int, ...]:
+    """A user's axes in the order given; None stands for all."""
+    if axes is None:
+        return tuple(range(ndim))
+    if type(axes) is int:
+        return (normalize_axis_index(axes, ndim),)
+    return normalize_axis_tuple(as_integers(axes), ndim)
+
+
+@lru_cache(maxsize=4096)
+def contiguous_strides(shape: Shape) -> Strides:
+    """Row-major strides."""
+    strides = [1] * len(shape)
+    for axis in range(len(shape) - 1, 0, -1):
+        strides[axis - 1] = strides[axis] * max(shape[axis], 1)
+    return tuple(strides)
+
+
+def is_contiguous(shape: Shape, strides: Strides) -> bool:
+    """Whether the elements lie in row-major order with no gaps."""
+    dense = contiguous_strides(shape)
+    return strides == dense or all(n == 1 or a == b for n, a, b in zip(shape, strides, dense))
+
+
+@lru_cache(maxsize=4096)
+def broadcast_shapes(*shapes: Shape) -> Shape:
+    """The shape that all of `shapes` broadcast to."""
+    result = [1] * max(map(len, shapes), default=0)
+    for shape in shapes:
+        for axis, extent in enumerate(shape, len(result) - len(shape)):
+            if result[axis] == 1:
+                result[axis] = extent
+            elif extent not in (1, result[axis]):
+                raise ValueError(f"operands could not be broadcast together with shapes {' '.join(map(str, shapes))}")
+    return tuple(result)
+
+
+def broadcasts_to(shape: Shape, target: Shape) -> bool:
+    """Whether `shape` broadcasts to exactly `target`."""
+    return shape == target or (
+        len(shape) <= len(target) and all(n in (1, m) for n, m in zip(reversed(shape), reversed(target)))
+    )
+
+
+def broadcast_strides(shape: Shape, strides: Strides, ndim: int) -> Strides:
+    """Strides over a broadcast shape of `ndim` axes: 0 wherever the operand repeats."""
+    return (0,) * (ndim - len(shape)) + tuple([0 if n == 1 else s for n, s in zip(shape, strides)])
+
+
+def collapse(shape: Shape, strides: Sequence[Strides], axes: Iterable[int]) -> tuple[Shape, list[Strides]]:
+    """Walks `axes` in the order given, dropping those of length 1 and merging neighbours that every operand allows."""
+    extents: list[int] = []
+    merged: list[list[int]] = [[] for _ in strides]
+    for axis in axes:
+        extent = shape[axis]
+        if extent == 1:
+            continue
+        if extents and all(kept[-1] == own[axis] * extent for kept, own in zip(merged, strides)):
+            extents[-1] *= extent
+            for kept, own in zip(merged, strides):
+                kept[-1] = own[axis]
+        else:
+            extents.append(extent)
+            for kept, own in zip(merged, strides):
+                kept.append(own[axis])
+    return tuple(extents), [tuple(kept) for kept in merged]
+
+
+def memory_order(strides: Strides, axes: Iterable[int]) -> list[int]:
+    """`axes` from the slowest in memory to the fastest. Broadcast axes count as slowest."""
+    return sorted(axes, key=lambda axis: -abs(strides[axis]) if strides[axis] else -(1 << 62))
+
+
+def reshaped_strides(shape: Shape, strides: Strides, target: Shape) -> Strides | None:
+    """Strides that show the same elements as `target` without a copy, if there are any."""
+    if 0 in shape or is_contiguous(shape, strides):
+        return contiguous_strides(target)
+    extents, (steps,) = collapse(shape, [strides], range(len(shape)))
+    runs = list(zip(extents, steps))
+    left, step = 1, 1
+    result = []
+    for extent in reversed(target):
+        if left == 1 and extent != 1:
+            left, step = runs.pop()
+        if left % extent:
+            return None
+        result.append(step)
+        left //= extent
+        step *= extent
+    return tuple(reversed(result))
+
+
+@lru_cache(maxsize=4096)
+def reach(shape: Shape, strides: Strides) -> tuple[int, int]:
+    """The lowest and the highest element that a layout touches, relative to its offset."""
+    spans = [(n - 1) * s for n, s in zip(shape, strides)]
+    return sum(s for s in spans if s < 0), sum(s for s in spans if s > 0)
+
+
+@lru_cache(maxsize=4096)
+def repeats_elements(shape: Shape, strides: Strides) -> bool:
+    """Whether two positions may share an element, as in broadcasts and sliding windows."""
+    span = 0
+    for step, extent in sorted((abs(s), n) for n, s in zip(shape, strides) if n > 1):
+        if step <= span:
+            return 0 not in shape
+        span += step * (extent - 1)
+    return False

@@ -1,0 +1,91 @@
+"""Creating, storing, reading and writing values, wherever they live."""
+
+from math import prod
+
+import numpy as np
+
+from . import layout, placement
+from .deferred import settle
+from .device import Device
+from .dtypes import DType
+from .elementwise import convert, gpu_operand
+from .executor import Executor
+from .layout import Shape
+from .values import HostArray, Scalar, Value, View, host_view
+
+
+def empty(device: Device, shape: Shape, dtype: DType) -> View:
+    """Uninitialised elements."""
+    if placement.born_on_host(device, prod(shape)):
+        return host_view(device, np.empty(shape, dtype), dtype)
+    return device._gpu.empty(shape, dtype)
+
+
+def from_host(device: Device, array: HostArray, dtype: DType) -> View:
+    """A copy of a NumPy array, as `dtype`."""
+    if not placement.born_on_host(device, array.size):
+        return device._gpu.upload(array, dtype)
+    if array.dtype is dtype:
+        return host_view(device, np.array(array, order="C"), dtype)
+    with np.errstate(all="ignore"):
+        return host_view(device, np.array(array, dtype, order="C"), dtype)
+
+
+def to_host(value: Value) -> HostArray:
+    """A NumPy copy that the caller owns."""
+    if type(value) is View and value.storage.host is not None:
+        return value.numpy().copy()
+    return value.device._gpu.download(value)
+
+
+def stored(value: Value) -> View:
+    """`value` as a view, computed now if it was deferred."""
+    return value if isinstance(value, View) else value.stored or value.device._gpu.resident(value)
+
+
+def reshaped(value: Value, shape: Shape) -> View:
+    """The same elements in another shape: a view where the layout allows one, else a copy."""
+    view = stored(value).reshaped(shape)
+    return view or stored(convert(value, value.dtype)).restrided(shape, layout.contiguous_strides(shape))
+
+
+def begin_write(work: float, target: View, *operands: Value | Scalar) -> Executor:
+    """Readies `target` for a primitive that writes to it, and returns the executor to run that on."""
+    if layout.repeats_elements(target.shape, target.strides):
+        raise ValueError(
+            f"assignment destination of shape {target.shape} is read-only: it is a broadcast or a sliding window, "
+            "whose positions share elements; write to a copy"
+        )
+    executor = placement.executor_for(work, target, *operands)
+    storage = target.storage
+    if storage.host is None:
+        settle(target)
+    else:
+        storage.mirror = None
+        if executor is not target.device._host:
+            target.device._gpu.adopt(storage)
+    return executor
+
+
+def assign(target: View, value: Value | Scalar) -> None:
+    """Writes `value`, broadcast and converted, into `target`."""
+    if type(value) is View and value.coincides(target):
+        return
+    if not layout.broadcasts_to(value.shape, target.shape):
+        extra = len(value.shape) - len(target.shape)
+        # NumPy lets the value have more axes than the target, if they lead and have length 1.
+        if (
+            isinstance(value, Scalar)
+            or extra <= 0
+            or not layout.broadcasts_to(value.shape, (1,) * extra + target.shape)
+        ):
+            raise ValueError(f"could not broadcast input array from shape {value.shape} into shape {target.shape}")
+        value = stored(value)[(0,) * extra]
+    # A host target is small, so it moves only for a GPU value.
+    executor = begin_write(0, target, value)
+    if not isinstance(value, Scalar):
+        if value.dtype is not target.dtype:
+            value = convert(value, target.dtype)
+        if executor is not target.device._host:
+            value = gpu_operand(value)
+    executor.assign(target, value)

@@ -1,0 +1,263 @@
+"""What an array can be: a view of stored elements, or a deferred expression over views, scalars and ramps."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Sequence
+from math import prod
+from typing import TYPE_CHECKING, Any, TypeAlias
+from weakref import ref
+
+import numpy as np
+
+from . import dtypes, layout
+from .dtypes import DType, Number
+from .layout import Shape, Strides
+
+if TYPE_CHECKING:
+    from .device import Device
+    from .ops import Signature
+
+HostArray: TypeAlias = np.ndarray[Any, Any]
+
+
+class Storage:
+    """A run of bytes, in `host` or else in the GPU `buffer`, that any number of views share."""
+
+    __slots__ = ("__weakref__", "buffer", "host", "mirror", "readers")
+
+    def __init__(self, host: HostArray | None = None) -> None:
+        self.host = host
+        self.buffer: Any = None
+        # A GPU snapshot of `host`, kept until the next write.
+        self.mirror: Storage | None = None
+        # Deferred expressions that read these bytes, and so must be computed before a write.
+        self.readers: list[ref[Node]] = []
+
+
+class View:
+    """A strided window on a storage. Its layout never changes."""
+
+    __slots__ = ("_array", "device", "dtype", "offset", "shape", "storage", "strides")
+
+    def __init__(
+        self,
+        device: Device,
+        storage: Storage,
+        dtype: DType,
+        shape: Shape,
+        strides: Strides,
+        offset: int = 0,
+        array: HostArray | None = None,
+    ) -> None:
+        self.device = device
+        self.storage = storage
+        self.dtype = dtype
+        self.shape = shape
+        self.strides = strides
+        self.offset = offset
+        self._array = array
+
+    @property
+    def size(self) -> int:
+        return prod(self.shape)
+
+    @property
+    def is_contiguous(self) -> bool:
+        return layout.is_contiguous(self.shape, self.strides)
+
+    def numpy(self) -> HostArray:
+        """The same window on a host storage, as a NumPy array that shares it."""
+        array = self._array
+        if array is None:
+            width = self.dtype.itemsize
+            if 0 in self.shape:
+                array = np.empty(self.shape, self.dtype)
+            else:
+                strides = [stride * width for stride in self.strides]
+                array = np.ndarray(self.shape, self.dtype, self.storage.host, self.offset * width, strides)
+            self._array = array
+        return array
+
+    def restrided(self, shape: Shape, strides: Strides, shift: int = 0) -> View:
+        """Another window on the same storage, starting `shift` elements further on."""
+        return View(self.device, self.storage, self.dtype, shape, strides, self.offset + shift)
+
+    def permuted(self, axes: Sequence[int]) -> View:
+        return self.restrided(tuple([self.shape[a] for a in axes]), tuple([self.strides[a] for a in axes]))
+
+    def moved(self, source: int, destination: int) -> View:
+        """With one axis moved. Either position may be negative."""
+        axes = list(range(len(self.shape)))
+        axes.insert(destination % len(axes), axes.pop(source))
+        return self.permuted(axes)
+
+    def transposed(self) -> View:
+        """With the last two axes swapped."""
+        return self.moved(-1, -2)
+
+    def broadcast(self, shape: Shape) -> View:
+        return self.restrided(shape, layout.broadcast_strides(self.shape, self.strides, len(shape)))
+
+    def reshaped(self, shape: Shape) -> View | None:
+        """The same elements in another shape, or None where that takes a copy."""
+        strides = layout.reshaped_strides(self.shape, self.strides, shape)
+        return None if strides is None else self.restrided(shape, strides)
+
+    def sliced(self, axis: int, start: int | None, stop: int | None, step: int | None = None) -> View:
+        return self[(slice(None),) * (axis % len(self.shape)) + (slice(start, stop, step),)]
+
+    def diagonal(self, offset: int = 0) -> View:
+        """The diagonals of the matrices in the last two axes."""
+        corner = self[..., max(-offset, 0) :, max(offset, 0) :]
+        *batch, rows, columns = corner.shape
+        return corner.restrided((*batch, min(rows, columns)), (*self.strides[:-2], sum(self.strides[-2:])))
+
+    def part(self, which: int) -> View:
+        """The real (0) or imaginary (1) parts of a complex view."""
+        strides = tuple([2 * stride for stride in self.strides])
+        return View(self.device, self.storage, dtypes.real_of(self.dtype), self.shape, strides, 2 * self.offset + which)
+
+    def overlaps(self, other: View) -> bool:
+        """Whether the two may share bytes. Interleaved views count as overlapping."""
+        if self.storage is not other.storage:
+            return False
+        (start, stop), (other_start, other_stop) = self._byte_range(), other._byte_range()
+        return start < other_stop and other_start < stop
+
+    def coincides(self, other: View) -> bool:
+        """Whether the two show the same element at every position."""
+        return (
+            self.storage is other.storage
+            and self.dtype is other.dtype
+            and (self.offset, self.shape, self.strides) == (other.offset, other.shape, other.strides)
+        )
+
+    def _byte_range(self) -> tuple[int, int]:
+        low, high = layout.reach(self.shape, self.strides)
+        return (self.offset + low) * self.dtype.itemsize, (self.offset + high + 1) * self.dtype.itemsize
+
+    def __getitem__(self, key: Any) -> View:
+        """Basic indexing: integers, slices, None and one ellipsis."""
+        items = key if type(key) is tuple else (key,)
+        extents, steps = self.shape, self.strides
+        spare = len(extents)
+        for item in items:
+            if item is not None and item is not Ellipsis:
+                spare -= 1
+        if spare < 0:
+            raise IndexError(
+                f"too many indices for array: its shape is {extents}, but {len(extents) - spare} were indexed"
+            )
+        shape: list[int] = []
+        strides: list[int] = []
+        axis, offset = 0, self.offset
+        for item in items:
+            if type(item) is slice:
+                start, stop, step = item.indices(extents[axis])
+                count = len(range(start, stop, step))
+                shape.append(count)
+                strides.append(steps[axis] * step if count > 1 else steps[axis])
+                offset += start * steps[axis] if count else 0
+                axis += 1
+            elif item is None:
+                shape.append(1)
+                strides.append(0)
+            elif item is Ellipsis:
+                if spare < 0:
+                    raise IndexError("an index can only have a single ellipsis ('...')")
+                shape += extents[axis : axis + spare]
+                strides += steps[axis : axis + spare]
+                axis, spare = axis + spare, -1
+            else:
+                index, extent = operator.index(item), extents[axis]
+                if not -extent <= index < extent:
+                    raise IndexError(f"index {index} is out of bounds for axis {axis} with size {extent}")
+                offset += (index % extent) * steps[axis]
+                axis += 1
+        return View(self.device, self.storage, self.dtype, (*shape, *extents[axis:]), (*strides, *steps[axis:]), offset)
+
+
+def host_view(device: Device, array: HostArray, dtype: DType) -> View:
+    """A view that takes over `array`, which must be C-contiguous and of `dtype`."""
+    shape = array.shape
+    return View(device, Storage(array), dtype, shape, layout.contiguous_strides(shape), 0, array)
+
+
+class Scalar:
+    """A number in an expression, as `dtypes.coerce` gives it. Kernels receive it as a parameter."""
+
+    __slots__ = ("dtype", "number")
+    shape: Shape = ()
+
+    def __init__(self, number: Number, dtype: DType) -> None:
+        self.number = number
+        self.dtype = dtype
+
+
+class Ramp:
+    """An int32 operand with no storage: each element is the dot product of its position with `strides`."""
+
+    __slots__ = ("shape", "strides")
+    dtype = dtypes.int32
+    offset = 0
+
+    def __init__(self, shape: Shape, strides: Strides) -> None:
+        self.shape = shape
+        self.strides = strides
+
+
+class Node:
+    """An elementwise operation that has not run. Once it has, `stored` is its result and `args` is empty."""
+
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "device",
+        "dtype",
+        "inlined",
+        "readers",
+        "shape",
+        "signature",
+        "sources",
+        "stored",
+        "weight",
+    )
+
+    def __init__(
+        self,
+        device: Device,
+        signature: Signature,
+        args: Sequence[Operand],
+        shape: Shape,
+        weight: int = 0,
+        sources: frozenset[int] = frozenset(),
+    ) -> None:
+        self.device = device
+        self.signature = signature
+        self.args = args
+        self.dtype = signature.output
+        self.shape = shape
+        # An upper bound on the size of the expression's code.
+        self.weight = weight
+        # Identities of the storages that the expression keeps alive.
+        self.sources = sources
+        self.stored: View | None = None
+        # Whether a kernel has already computed this value without storing it.
+        self.inlined = False
+        self.readers: list[ref[Node]] = []
+
+    @property
+    def size(self) -> int:
+        return prod(self.shape)
+
+
+Value: TypeAlias = View | Node
+Operand: TypeAlias = View | Node | Scalar | Ramp
+
+
+class Handle:
+    """The part of the array object that lower layers know: a value, which a write may replace."""
+
+    __slots__ = ("__weakref__", "_value")
+    _value: Value

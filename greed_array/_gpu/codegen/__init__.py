@@ -1,0 +1,1 @@
+"""From templates and expressions to WGSL source."""

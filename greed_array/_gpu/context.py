@@ -1,0 +1,175 @@
+"""What kernel planners work with: a device's memory, its kernels, and operands made ready for them."""
+
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from math import prod
+from typing import Any, TypeVar
+
+import numpy as np
+
+from .._core import dtypes, layout, ops
+from .._core.deferred import lock
+from .._core.device import Device
+from .._core.dtypes import DType
+from .._core.layout import Shape
+from .._core.settings import settings
+from .._core.values import HostArray, Node, Operand, Scalar, Storage, Value, View
+from .codegen.builder import Builder
+from .codegen.expression import Expression
+from .codegen.fusion import Fused
+from .codegen.traits import Traits, traits_of
+from .runtime.adapters import Adapter
+from .runtime.kernel import Kernel
+from .runtime.runtime import MAX_BYTES, Runtime
+
+Plan = TypeVar("Plan")
+
+MAX_KERNELS = 1024
+_MAX_PLANS = 2048
+
+
+class Context:
+    """One open GPU. `GpuExecutor` adds the primitives."""
+
+    def __init__(self, device: Device, adapter: Adapter) -> None:
+        self.device = device
+        self.runtime = Runtime(adapter)
+        self._builder = lru_cache(maxsize=None)(Builder)
+        self._kernel = lru_cache(maxsize=MAX_KERNELS)(self._build_kernel)
+        self._plan = lru_cache(maxsize=_MAX_PLANS)(self._build_plan)
+        self._fused_fma = False
+        self._configure()
+        self._fused_fma = self._probe_fma()
+        self._configure()
+
+    def _configure(self) -> None:
+        self._configured_for = settings.disable_features, settings.limits
+        self._traits = traits_of(self.runtime.adapter, self._fused_fma)
+
+    def _probe_fma(self) -> bool:
+        """No feature says whether `fma` rounds once, so ask it for a product's rounding error."""
+        answer = self.empty((1,), dtypes.float32)
+        self.kernel("probe_fma").launch(1, [answer], factor=1 + 2**-12, addend=-1 - 2**-11)
+        return bool(self.download(answer)[0] == 2**-24)
+
+    @property
+    def traits(self) -> Traits:
+        if self._configured_for != (settings.disable_features, settings.limits):
+            self._configure()
+            self._plan.cache_clear()
+        return self._traits
+
+    def kernel(self, template: str, **options: Hashable) -> Kernel:
+        """The kernel of shaders/`template`.wgsl. Each set of `options` compiles anew, so none may be a size."""
+        return self._kernel(self.traits, template, **options)
+
+    def _build_kernel(self, traits: Traits, template: str, **options: Hashable) -> Kernel:
+        fused = [option for option in options.values() if isinstance(option, Fused)]
+        named = [str(option) for option in options.values() if isinstance(option, str | np.dtype)]
+        label = " ".join(filter(None, [template, *named, *(f"[{each.label}]" for each in fused if each.label)]))
+        definitions = "\n".join(each.definitions for each in fused if each.definitions)
+        return self.runtime.kernel(self._builder(traits).build(template, options, label, definitions))
+
+    def plan(self, planner: Callable[..., Plan], *key: Hashable) -> Plan:
+        """`planner(self, *key)`, remembered. Planners keep what they work out from shapes and strides here."""
+        self.traits  # noqa: B018 (drops the plans of other settings)
+        return self._plan(planner, *key)  # type: ignore[no-any-return]
+
+    def _build_plan(self, planner: Callable[..., Any], *key: Hashable) -> Any:
+        return planner(self, *key)
+
+    def expression(self, value: Value | Scalar, size: int, own_buffers: int) -> Expression:
+        """`value` flattened for a kernel over `size` elements that binds `own_buffers` besides."""
+        if size >= MAX_BYTES:
+            raise MemoryError(f"a GPU kernel covers fewer than {MAX_BYTES:,} elements, not {size:,}; work in pieces")
+        operand: Operand = self.resident(value) if type(value) is View else value
+        return Expression(operand, size, self.traits.storage_buffers - own_buffers)
+
+    def check_size(self, shape: Shape, dtype: DType) -> None:
+        nbytes, limit = prod(shape) * dtype.itemsize, self.runtime.pool.max_bytes
+        if nbytes > limit:
+            raise MemoryError(
+                f"an array of shape {shape} and dtype {dtype} takes {nbytes:,} bytes, but {self.runtime.adapter} "
+                f"binds at most {limit:,} bytes in one buffer; split it into chunks, for example with Dask (docs/dask.md)"
+            )
+
+    def empty(self, shape: Shape, dtype: DType) -> View:
+        nbytes, pool = prod(shape) * dtype.itemsize, self.runtime.pool
+        if nbytes > pool.max_bytes:
+            self.check_size(shape, dtype)
+        storage = Storage()
+        pool.allocate(storage, nbytes)
+        return View(self.device, storage, dtype, shape, layout.contiguous_strides(shape))
+
+    def assign(self, target: View, value: Value | Scalar) -> None:
+        raise NotImplementedError
+
+    def copy(self, value: Value) -> View:
+        """A new C-contiguous view of `value`'s elements, which a kernel may overwrite."""
+        result = self.empty(value.shape, value.dtype)
+        self.assign(result, value)
+        return result
+
+    def resident(self, value: Value) -> View:
+        if isinstance(value, Node):
+            return value.stored or self._store(value)
+        storage = value.storage
+        if storage.host is None:
+            return value
+        mirror = storage.mirror
+        if mirror is None:
+            mirror = Storage()
+            self.runtime.upload(mirror, storage.host)
+            storage.mirror = mirror
+        return View(self.device, mirror, value.dtype, value.shape, value.strides, value.offset)
+
+    def contiguous(self, value: Value) -> View:
+        """`value` in a GPU buffer in row-major order, at any offset. It may share `value`'s storage."""
+        view = self.resident(value)
+        return view if view.is_contiguous else self.copy(view)
+
+    def _store(self, node: Node) -> View:
+        with lock:
+            if node.stored is None:
+                node.inlined = False
+                result = self.copy(node)
+                result.storage.readers = node.readers
+                node.stored, node.args = result, ()
+            return node.stored
+
+    def adopt(self, storage: Storage) -> None:
+        with lock:
+            if storage.host is not None:
+                self.runtime.upload(storage, storage.host)
+                storage.host = None
+
+    def upload(self, array: HostArray, dtype: DType) -> View:
+        self.check_size(array.shape, dtype)
+        if array.flags.f_contiguous and not array.flags.c_contiguous:
+            # The GPU transposes far faster than the host.
+            return self.copy(self.upload(array.T, dtype).permuted(range(array.ndim)[::-1]))
+        with np.errstate(all="ignore"):
+            data = np.asarray(array, dtype, order="C")
+        storage = Storage()
+        self.runtime.upload(storage, data)
+        return View(self.device, storage, dtype, array.shape, layout.contiguous_strides(array.shape))
+
+    def download(self, value: Value) -> HostArray:
+        with lock:
+            # A deferred copy, such as `x[0]`, is read from its source with no dispatch.
+            if isinstance(value, Node) and value.signature is ops.conversion(value.dtype, value.dtype):
+                sources = [arg for arg in value.args if isinstance(arg, View) and arg.is_contiguous]
+                value = sources[0] if sources else value
+        view = self.contiguous(value)
+        result = np.empty(view.shape, view.dtype)
+        self.runtime.download(view.storage.buffer, view.offset * view.dtype.itemsize, result)
+        return result
+
+    def synchronize(self) -> None:
+        self.runtime.synchronize()
+
+    def memory(self) -> tuple[int, int]:
+        return self.runtime.pool.usage()
+
+    def empty_cache(self) -> None:
+        self.runtime.pool.release()

@@ -1,0 +1,1 @@
+"""One planner per primitive: each picks a shader variant and a grid."""

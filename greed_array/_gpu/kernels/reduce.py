@@ -1,0 +1,159 @@
+"""Reductions of a fused operand over any axes."""
+
+from math import prod
+from typing import NamedTuple
+
+from ..._core import dtypes, layout
+from ..._core.executor import Reducer
+from ..._core.layout import Shape, Strides
+from ..._core.values import Node, Scalar, Value, View
+from ..codegen.expression import Access, Step, result_dtype, signatures
+from ..codegen.fusion import lay_out
+from ..context import Context
+from ..runtime.kernel import Kernel
+from ..runtime.runtime import MAX_BYTES
+
+_THREADS = 256
+# Enough workgroups to fill a large GPU several times over.
+_WANTED_GROUPS = 4096
+# The units of four elements that one thread combines in a row. The upper bound also bounds the rounding error.
+_MIN_UNITS, _MAX_UNITS = 8, 64
+_HEAVY = 60
+_STATES = {"argmin": "position", "argmax": "position", "var": "moments"}
+# Below this size, reading a transposed expression against its grain costs less than storing it.
+_WORTH_TRANSPOSING = 1 << 18
+
+
+class _Plan(NamedTuple):
+    kernel: Kernel
+    rows: int
+    length: int
+    slots: int
+    lanes: int
+    splits: int
+    chunk: int
+    parameters: tuple[int, ...]
+
+
+def reduce(gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float = 1) -> View:
+    if isinstance(value, View):
+        return reduce_in_order(gpu, reducer, value, axes, value.strides, divisor)
+    # The order of a floating sum must not depend on whether the value has been stored, and stored it is row-major.
+    strides = layout.contiguous_strides(value.shape)
+    if value.size >= _WORTH_TRANSPOSING and len(value.shape) > 1 and (own := _transposed_strides(value)):
+        if value.dtype.kind in "biu":
+            strides = own
+        else:
+            value = gpu.resident(value)
+    return reduce_in_order(gpu, reducer, value, axes, strides, divisor)
+
+
+def _transposed_strides(node: Node) -> Strides | None:
+    """The strides of a full-size operand whose fastest axis is not the last, if there is one."""
+    last = max(axis for axis, extent in enumerate(node.shape) if extent > 1)
+    pending, seen = [node], {node}
+    for each in pending:
+        for arg in each.args:
+            view = arg.stored if isinstance(arg, Node) else arg
+            if isinstance(view, View) and view.shape == node.shape and view.strides[last]:
+                if _fastest_axis(view.shape, view.strides) != last:
+                    return view.strides
+            elif isinstance(arg, Node) and arg not in seen:
+                seen.add(arg)
+                pending.append(arg)
+    return None
+
+
+def _fastest_axis(shape: Shape, strides: Strides) -> int | None:
+    long_axes = [axis for axis, extent in enumerate(shape) if extent > 1]
+    return layout.memory_order(strides, long_axes)[-1] if long_axes else None
+
+
+def reduce_in_order(
+    gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...], strides: Strides, divisor: float = 1
+) -> View:
+    """Reduces in the order that suits an operand with these `strides`."""
+    shape, dtype = value.shape, value.dtype
+    kept = tuple([1 if axis in axes else extent for axis, extent in enumerate(shape)])
+    out = gpu.empty(kept, dtypes.int64 if _STATES.get(reducer) == "position" else dtype)
+    size = prod(shape)
+    if not size:
+        empty = {"sum": 0, "prod": 1}.get(reducer, float("nan"))
+        if out.size:
+            gpu.assign(
+                out,
+                Scalar(
+                    dtypes.coerce(complex(empty, empty) if empty != empty and dtype.kind == "c" else empty, dtype),
+                    dtype,
+                ),
+            )
+        return out
+
+    # Rows and their elements are indexed apart, so the whole may be larger than either limit.
+    expression = gpu.expression(value, max(size // out.size, min(size, MAX_BYTES - 1)), own_buffers=2)
+    kernel, rows, length, slots, lanes, splits, chunk, parameters = gpu.plan(
+        _plan, reducer, expression.steps, expression.accesses, shape, axes, strides
+    )
+    # No state is larger than three words or three times its widest member.
+    partials = gpu.empty((rows * splits * 3,), dtypes.uint32 if dtype.itemsize < 4 else dtype) if splits > 1 else out
+    buffers = [*expression.buffers, partials, out]
+    operand = (*parameters, *expression.offsets, *expression.numbers)
+    kernel.launch(
+        -(-rows // slots) * splits, buffers, rows, length, slots, lanes, splits, chunk, False, divisor, *operand
+    )
+    if splits > 1:
+        lanes = min(_THREADS, 1 << (splits // 4).bit_length())
+        slots = _THREADS // lanes
+        kernel.launch(-(-rows // slots), buffers, rows, splits, slots, lanes, 1, 0, True, divisor, *operand)
+    return out
+
+
+def _plan(
+    gpu: Context,
+    reducer: Reducer,
+    steps: tuple[Step, ...],
+    accesses: tuple[Access, ...],
+    shape: Shape,
+    axes: tuple[int, ...],
+    strides: Strides,
+) -> _Plan:
+    state = _STATES.get(reducer, "fold")
+    outer = [axis for axis in range(len(shape)) if axis not in axes]
+    inner = list(axes) if state == "position" else layout.memory_order(strides, axes)
+    length = prod(shape[axis] for axis in axes)
+    rows = prod(shape) // length
+    units = -(-length // 4)
+
+    along_rows = rows == 1 or _fastest_axis(shape, strides) in axes
+    if along_rows:
+        # Four units a thread hide the cost of the tree, unless that would leave the GPU idle.
+        wanted = max(units // 4, min(units, _THREADS * _THREADS // rows), 1)
+        lanes = min(_THREADS, 1 << (wanted.bit_length() - 1))
+        slots = _THREADS // lanes
+    else:
+        run = layout.collapse(shape, [strides], outer)[0][-1]
+        lanes = max(1, min(_THREADS // run if run <= _THREADS // 2 else 4, units // 4))
+        slots = min(_THREADS // lanes, rows)
+        slots -= slots % run if slots > run else 0
+
+    per_thread = -(-units // lanes)
+    blocks = -(-rows // slots)
+    per_split = min(max(per_thread * blocks // _WANTED_GROUPS, _MIN_UNITS), _MAX_UNITS)
+    # A second launch costs more than a somewhat longer first one.
+    if per_thread <= min(2 * per_split, _MAX_UNITS) or (per_thread <= _MAX_UNITS and blocks >= _WANTED_GROUPS // 8):
+        per_split = per_thread
+    splits = -(-per_thread // per_split)
+
+    fused, parameters = lay_out(steps, accesses, shape, outer, inner, 4 if along_rows else 1)
+    dtype = result_dtype(steps)
+    kernel = gpu.kernel(
+        "reduce/reduce",
+        reducer=reducer,
+        state=state,
+        T=dtype,
+        O=dtypes.int64 if state == "position" else dtype,
+        D=dtypes.real_of(dtype) if dtype.kind in "fc" else dtypes.float32,
+        operand=fused,
+        turns=1 if sum(signature.cost for signature in signatures(steps)) > _HEAVY else 2,
+    )
+    return _Plan(kernel, rows, length, slots, lanes, splits, 4 * lanes * per_split, parameters)

@@ -1,0 +1,1 @@
+"""Adapters, memory, commands and transfers: the only importer of wgpu."""

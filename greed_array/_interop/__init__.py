@@ -1,0 +1,1 @@
+"""Exchange with other libraries: DLPack, NumPy's protocols, pickle and Dask."""

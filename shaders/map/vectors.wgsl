@@ -1,0 +1,27 @@
+// Stores an expression into a dense, aligned output. Each thread writes one vector.
+
+struct Params { count: u32 }
+
+# include "fused/operand.wgsl"
+
+var<storage, read_write> out: Vectors<T, {{ per_thread }}>;
+
+const WORKGROUP_SIZE = 256u;
+
+fn run(group: u32, thread: u32) {
+    let first = (group * WORKGROUP_SIZE + thread) * {{ per_thread }}u;
+    if first >= params.count {
+        return;
+    }
+    let start = row(0u);
+    let place = address{{ operand.leaves | length - 1 }}(start, first);
+    var values = elements(start, first, params.count - 1u);
+    if first + {{ per_thread }}u > params.count {
+        // What follows the last element may belong to another view.
+        let old = out_load(place);
+        # for lane in range(1, per_thread)
+        if first + {{ lane }}u >= params.count { values[{{ lane }}] = old[{{ lane }}]; }
+        # endfor
+    }
+    out_store(place, values);
+}

@@ -1,0 +1,46 @@
+"""Unless a test says otherwise, everything runs in WGSL on the best WebGPU adapter, and none of it on the host."""
+
+import os
+
+os.environ.setdefault("GREED_DEVICE", "webgpu")
+os.environ.setdefault("GREED_PLACEMENT", "gpu")
+os.environ.setdefault("SCIPY_ARRAY_API", "1")
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+
+import greed_array as xp
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "uses_host: the test expects work on the host")
+
+
+def pytest_report_header():
+    return f"adapter: {xp.__array_namespace_info__().default_device().description}"
+
+
+@pytest.fixture(autouse=True)
+def _nothing_runs_on_the_host(request):
+    before = xp.counters().host_ops
+    yield
+    if os.environ["GREED_PLACEMENT"] == "gpu" and not request.node.get_closest_marker("uses_host"):
+        assert xp.counters().host_ops == before
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(20251)
+
+
+@pytest.fixture(params=["gpu", pytest.param("cpu", marks=pytest.mark.uses_host)])
+def each_executor(request):
+    """Runs a test in WGSL, and again in NumPy."""
+    with xp.config(**({"device": "cpu"} if request.param == "cpu" else {})):
+        yield request.param
