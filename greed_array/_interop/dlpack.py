@@ -1,1 +1,107 @@
-__all__: list[str] = []
+"""DLPack. WebGPU shares no memory with other libraries, so data crosses through the host."""
+
+from __future__ import annotations
+
+import ctypes
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._api.devices import resolve_device
+from .._core import memory
+from .._core.device import Device
+from .._core.values import Handle, HostArray, Value
+
+if TYPE_CHECKING:
+    from .._api.array import Array
+
+__all__ = ["from_dlpack"]
+
+
+class DeviceType(IntEnum):
+    """DLPack's codes for the kinds of memory that we hold."""
+
+    CPU = 1
+    WEBGPU = 15
+
+
+class _VersionedHeader(ctypes.Structure):
+    """The start of DLPack 1's `DLManagedTensorVersioned`."""
+
+    _fields_ = (
+        ("version", ctypes.c_uint32 * 2),
+        ("manager", ctypes.c_void_p),
+        ("deleter", ctypes.c_void_p),
+        ("flags", ctypes.c_uint64),
+    )
+
+
+_VERSIONED = b"dltensor_versioned"
+_IS_COPIED = 2
+_is_named = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.py_object, ctypes.c_char_p)(("PyCapsule_IsValid", ctypes.pythonapi))
+_pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
+
+
+def device_of(value: Value) -> tuple[DeviceType, int]:
+    device = value.device
+    return (DeviceType.WEBGPU, int(device.name.partition(":")[2])) if device._has_gpu else (DeviceType.CPU, 0)
+
+
+def export(value: Value, stream: Any, max_version: Any, dl_device: Any, copy: bool | None) -> Any:
+    """A capsule in host memory: shared on the `cpu` device, and a copy from any other."""
+    if stream is not None:
+        raise ValueError(f"greed_array has no streams: pass stream=None, not {stream!r}")
+    wanted = device_of(value) if dl_device is None else tuple(dl_device)
+    if wanted != (DeviceType.CPU, 0):
+        raise BufferError(
+            f"an array on {value.device} cannot be exported to DLPack device ({int(wanted[0])}, {wanted[1]}); "
+            "ask for a copy on the host, as in numpy.from_dlpack(x, device='cpu')"
+        )
+    if not value.device._has_gpu:
+        view = memory.stored(value)
+        # PyTorch aborts on a negative stride.
+        if copy is None and min(view.strides, default=0) < 0:
+            copy = True
+        return view.numpy().__dlpack__(max_version=max_version, copy=copy)
+    if copy is False:
+        raise BufferError(f"an array on {value.device} cannot reach the host without a copy; pass copy=None")
+    return _flagged_as_copy(memory.to_host(value).__dlpack__(max_version=max_version))
+
+
+def _flagged_as_copy(capsule: Any) -> Any:
+    """NumPy sets DLPack's IS_COPIED flag only if it copies again itself."""
+    if _is_named(capsule, _VERSIONED):
+        ctypes.cast(_pointer_in(capsule, _VERSIONED), ctypes.POINTER(_VersionedHeader)).contents.flags |= _IS_COPIED
+    return capsule
+
+
+def _on_host(x: Any, copy: bool | None) -> HostArray:
+    if x.__dlpack_device__()[0] == DeviceType.CPU:
+        return np.from_dlpack(x)
+    if copy is False:
+        raise BufferError(f"a {type(x).__name__} on another library's device cannot be taken over without a copy")
+    return np.from_dlpack(x, device="cpu")
+
+
+def from_dlpack(x: object, /, *, device: Device | str | None = None, copy: bool | None = None) -> Array:
+    """An array from any object with `__dlpack__`, such as a NumPy or CuPy array or a PyTorch tensor.
+
+    Another library's data goes to `device`, or else to the default device. Memory is shared only with our own arrays,
+    and on the `cpu` device with writable C-contiguous host memory.
+    """
+    from .._api.creation import asarray
+
+    if not (hasattr(x, "__dlpack__") and hasattr(x, "__dlpack_device__")):
+        raise AttributeError(f"{type(x).__name__} does not support DLPack; use asarray")
+    target = None if device is None else resolve_device(device)
+    source = x if isinstance(x, Handle) else _on_host(x, copy)
+    if not copy:
+        try:
+            return asarray(source, device=target, copy=False)
+        except ValueError as error:
+            if copy is False:
+                raise BufferError(str(error)) from None
+    return asarray(source, device=target, copy=True)

@@ -4,8 +4,7 @@ from typing import Any
 
 from .._core import memory
 from .._core.values import Handle, HostArray
-
-_DL_CPU, _DL_WEBGPU = 1, 15
+from . import dlpack
 
 
 class ForeignProtocols(Handle):
@@ -18,11 +17,10 @@ class ForeignProtocols(Handle):
         array = memory.to_host(self._value)
         return array if dtype is None else array.astype(dtype, copy=False)
 
-    def __dlpack_device__(self) -> tuple[int, int]:
-        device = self._value.device
-        return (_DL_WEBGPU, int(device.name.partition(":")[2])) if device._has_gpu else (_DL_CPU, 0)
+    def __dlpack_device__(self, /) -> tuple[dlpack.DeviceType, int]:
+        return dlpack.device_of(self._value)
 
     def __dlpack__(
-        self, /, *, stream: Any = None, max_version: Any = None, dl_device: Any = None, copy: Any = None
+        self, /, *, stream: Any = None, max_version: Any = None, dl_device: Any = None, copy: bool | None = None
     ) -> Any:
-        return memory.to_host(self._value).__dlpack__(max_version=max_version)
+        return dlpack.export(self._value, stream, max_version, dl_device, copy)

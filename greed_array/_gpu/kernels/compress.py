@@ -1,7 +1,48 @@
+"""Selection by a mask. The mask and the value are each fused, and each read once."""
 
+from ..._core import dtypes
+from ..._core.layout import Shape
 from ..._core.values import Value, View
+from ..codegen.expression import Access, Step, result_dtype, signatures
+from ..codegen.fusion import lay_out
 from ..context import Context
+from ..runtime.kernel import Kernel
+from .scan import scan
+
+_THREADS = 256
+_TILE = 32 * _THREADS
+# Past this cost an element's arithmetic hides its loads.
+_HEAVY = 30
+
+Plan = tuple[Kernel, tuple[int, ...]]
 
 
 def compress(gpu: Context, mask: Value, value: Value) -> View:
-    raise NotImplementedError
+    shape, size = mask.shape, mask.size
+    if not size:
+        return gpu.empty((0,), value.dtype)
+    tiles = -(-size // _TILE)
+    marks = gpu.expression(mask, size, own_buffers=2)
+    bits, ends = gpu.empty((tiles * _THREADS,), dtypes.uint32), gpu.empty((tiles,), dtypes.uint32)
+    kernel, parameters = gpu.plan(_plan_marks, marks.steps, marks.accesses, shape)
+    kernel.launch(tiles, [*marks.buffers, bits, ends], size, *parameters, *marks.offsets, *marks.numbers)
+    if tiles > 1:
+        ends = scan(gpu, "sum", ends, 0, include_initial=False)
+
+    out = gpu.empty((int(gpu.download(ends[-1])),), value.dtype)
+    if out.size:
+        source = gpu.expression(value, size, own_buffers=3)
+        kernel, parameters = gpu.plan(_plan_compaction, source.steps, source.accesses, shape)
+        kernel.launch(tiles, [*source.buffers, bits, ends, out], *parameters, *source.offsets, *source.numbers)
+    return out
+
+
+def _plan_marks(gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape) -> Plan:
+    fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)), 4)
+    return gpu.kernel("scan/mark", operand=fused), parameters
+
+
+def _plan_compaction(gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape) -> Plan:
+    fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
+    turns = 2 if sum(signature.cost for signature in signatures(steps)) > _HEAVY else 8
+    return gpu.kernel("scan/compact", T=result_dtype(steps), operand=fused, turns=turns), parameters

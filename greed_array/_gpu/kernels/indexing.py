@@ -1,12 +1,185 @@
+"""Reading and writing through integer indices.
+
+The indices become one fused expression of addresses in the indexed array, -1 wherever one is out of range.
+"""
+
 from collections.abc import Sequence
+from functools import cache
+from math import gcd, prod
 
+from ..._core import dtypes, layout
+from ..._core.bounds import check_bounds
+from ..._core.deferred import defer, lock
+from ..._core.dtypes import DType, int32
+from ..._core.elementwise import gpu_operand
+from ..._core.layout import Shape, Strides
+from ..._core.ops import Op, Signature
 from ..._core.values import Scalar, Value, View
+from ..codegen.expression import Access, Step, result_dtype, signatures
+from ..codegen.fusion import divisor, lay_out
 from ..context import Context
+from ..runtime.kernel import Kernel
+
+_THREADS = 256
+# Past this cost an element's arithmetic hides its loads.
+_HEAVY = 60
+# A scatter's table has a slot for every address while that takes at most this many for each index.
+_DIRECT_SLOTS = 8
+_LOCATE = Op("locate", "iu")
+
+# A kernel, its workgroups and its layout's parameters.
+Plan = tuple[Kernel, int, tuple[int, ...]]
 
 
-def gather(gpu: Context, source: Value, indices: Sequence[Value], operation: str) -> View:
-    raise NotImplementedError
+def gather(gpu: Context, source: Value, indices: Sequence[Value], operation: str, axis: int = 0) -> View:
+    stop = axis + len(indices)
+    batch = layout.broadcast_shapes(*[index.shape for index in indices])
+    unchecked = _check_known(source.shape, indices, batch, axis, operation)
+    out = gpu.empty((*source.shape[:axis], *batch, *source.shape[stop:]), source.dtype)
+    if 0 in out.shape:
+        return out
+    view = gpu.resident(source)
+    shape, strides, offset, nbytes = _widened(view, stop)
+    addresses = _addresses(gpu, indices, shape[axis:stop], strides[axis:stop], offset)
+    expression = gpu.expression(addresses, prod(batch), own_buffers=3)
+    others = shape[:axis] + shape[stop:], strides[:axis] + strides[stop:]
+    kernel, groups, parameters = gpu.plan(
+        _plan_gather, expression.steps, expression.accesses, batch, *others, axis, nbytes
+    )
+    with lock:
+        fault, code = _fault(gpu, operation) if unchecked else (out, 0)
+        buffers = [*expression.buffers, view, out, fault]
+        kernel.launch(groups, buffers, code, *parameters, *expression.offsets, 0, *expression.numbers)
+    return out
 
 
-def scatter(gpu: Context, target: View, indices: Sequence[Value], value: Value | Scalar, operation: str) -> None:
-    raise NotImplementedError
+def scatter(
+    gpu: Context,
+    target: View,
+    indices: Sequence[Value],
+    value: Value | Scalar,
+    operation: str,
+    axis: int = 0,
+    distinct: bool = False,
+) -> None:
+    stop = axis + len(indices)
+    batch = layout.broadcast_shapes(*[index.shape for index in indices])
+    unchecked = _check_known(target.shape, indices, batch, axis, operation)
+    shape = (*target.shape[:axis], *batch, *target.shape[stop:])
+    if 0 in shape:
+        return
+    indexed = target.restrided(target.shape[axis:stop], target.strides[axis:stop])
+    addresses = gpu.copy(_addresses(gpu, indices, indexed.shape, indexed.strides, indexed.offset))
+    # Repeats do no harm if they all write the same thing.
+    aligned = (1,) * (len(shape) - len(value.shape)) + value.shape
+    if not distinct and prod(aligned[axis : axis + len(batch)]) > 1:
+        _drop_overwritten(gpu, addresses, indexed)
+
+    expression = gpu.expression(value, prod(shape), own_buffers=3)
+    if any(type(leaf) is View and leaf.overlaps(target) for leaf in expression.leaves):
+        assert not isinstance(value, Scalar)
+        expression = gpu.expression(gpu.copy(value), prod(shape), own_buffers=3)
+    walks = (
+        (*(0,) * axis, *addresses.strides, *(0,) * (len(target.shape) - stop)),
+        (*target.strides[:axis], *(0,) * len(batch), *target.strides[stop:]),
+    )
+    kernel, groups, parameters = gpu.plan(_plan_scatter, expression.steps, expression.accesses, shape, walks)
+    with lock:
+        fault, code = _fault(gpu, operation) if unchecked else (target, 0)
+        buffers = [*expression.buffers, addresses, target, fault]
+        kernel.launch(groups, buffers, code, *parameters, *expression.offsets, 0, 0, *expression.numbers)
+
+
+def _check_known(shape: Shape, indices: Sequence[Value], batch: Shape, axis: int, operation: str) -> bool:
+    """Checks the indices as far as the host knows them. Returns whether the kernel has to report on the rest."""
+    unchecked = False
+    for each, index in enumerate(indices if 0 not in batch and operation else (), axis):
+        if type(index) is View and index.storage.host is not None:
+            check_bounds(index.numpy(), shape[each], each, operation)
+        elif shape[each]:
+            unchecked = True
+        else:
+            raise IndexError(f"every index is out of bounds for axis {each} with size 0 in {operation}")
+    return unchecked
+
+
+def _fault(gpu: Context, operation: str) -> tuple[View, int]:
+    word, code = gpu.runtime.index_fault(operation)
+    return View(gpu.device, word, dtypes.uint32, (), ()), code
+
+
+@cache
+def _locate(dtype: DType) -> Signature:
+    return Signature(_LOCATE, (dtype, int32, int32, int32), int32, f"{dtype.name}_locate", 6)
+
+
+def _addresses(gpu: Context, indices: Sequence[Value], extents: Shape, strides: Strides, offset: int) -> Value:
+    address: Value | Scalar = Scalar(offset, int32)
+    for index, extent, stride in zip(indices, extents, strides):
+        if not dtypes.holds(int32, extent):
+            raise MemoryError(f"a GPU kernel cannot index an axis of size {extent:,}; work in pieces")
+        args = (gpu_operand(index), Scalar(extent, int32), Scalar(stride, int32), address)
+        address = defer(gpu.device, _locate(index.dtype), args, layout.broadcast_shapes(index.shape, address.shape))
+    assert not isinstance(address, Scalar)
+    return address
+
+
+def _widened(view: View, stop: int) -> tuple[Shape, Strides, int, int]:
+    """The view's shape, strides, offset and element size, with neighbours on an unindexed last axis taken as one."""
+    shape, strides, nbytes = view.shape, view.strides, view.dtype.itemsize
+    if stop == len(shape) or strides[-1] != 1:
+        return shape, strides, view.offset, nbytes
+    # Unindexed axes that are dense together count as one.
+    while len(shape) - 1 > stop and strides[-2] == shape[-1]:
+        shape, strides = (*shape[:-2], shape[-2] * shape[-1]), (*strides[:-2], 1)
+    joined = gcd(16 // nbytes, shape[-1], view.offset, *strides[:-1])
+    wide_strides = (*[stride // joined for stride in strides[:-1]], 1)
+    return (*shape[:-1], shape[-1] // joined), wide_strides, view.offset // joined, nbytes * joined
+
+
+def _turns(steps: tuple[Step, ...]) -> int:
+    return 1 if sum(signature.cost for signature in signatures(steps)) > _HEAVY else 4
+
+
+def _plan_gather(
+    gpu: Context,
+    steps: tuple[Step, ...],
+    accesses: tuple[Access, ...],
+    batch: Shape,
+    extents: Shape,
+    strides: Strides,
+    axis: int,
+    nbytes: int,
+) -> Plan:
+    # The unindexed axes are listed first, because the addresses broadcast over leading axes.
+    shape, ones = (*extents, *batch), (1,) * len(batch)
+    walk = (None, int32, extents + ones, strides + ones, 0)
+    outer, inner = [*range(axis), *range(len(extents), len(shape))], range(axis, len(extents))
+    fused, parameters = lay_out(steps, (*accesses, walk), shape, outer, inner)
+    turns = 4 // nbytes if nbytes < 4 else min(_turns(steps), 32 // nbytes)
+    kernel, count = gpu.kernel("indexing/gather", operand=fused, nbytes=nbytes, turns=turns), prod(shape)
+    return kernel, -(-count // (_THREADS * turns)), (count, *divisor(prod(extents[axis:])), *parameters)
+
+
+def _plan_scatter(
+    gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape, walks: tuple[Strides, ...]
+) -> Plan:
+    accesses += tuple((None, int32, shape, strides, 0) for strides in walks)
+    fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
+    turns, count = _turns(steps), prod(shape)
+    kernel = gpu.kernel("indexing/scatter", T=result_dtype(steps), operand=fused, turns=turns)
+    return kernel, -(-count // (_THREADS * turns)), (count, *parameters)
+
+
+def _drop_overwritten(gpu: Context, addresses: View, indexed: View) -> None:
+    """Makes every address negative that comes again later, with a table whose size follows their count."""
+    count = addresses.size
+    low, high = layout.reach(indexed.shape, indexed.strides)
+    granule = gcd(*indexed.strides) or 1
+    slots = (high - low) // granule + 1
+    if slots > min(_DIRECT_SLOTS * count, gpu.runtime.pool.max_bytes // 4):
+        slots, granule = 2 * count, 0
+    table = gpu.empty((slots,), dtypes.uint32)
+    gpu.assign(table, Scalar(0, dtypes.uint32))
+    kernel = gpu.kernel("indexing/claim")
+    kernel.launch(-(-count // _THREADS), [addresses, table], count, slots, granule, indexed.offset + low)
