@@ -2,35 +2,23 @@
 // Modulus, division and square root, scaled so that only a result that is out of range overflows or underflows.
 
 // The exponent field of the larger part, unbiased.
-fn T_top_exponent(z: T) -> i32 {
-    let top = max(R_high_word(z.re) & 0x7fffffffu, R_high_word(z.im) & 0x7fffffffu);
-    return i32(top >> {{ finfo(R).nmant % 32 }}u) - {{ finfo(R).maxexp - 1 }};
-}
+fn T_top_exponent(z: T) -> i32 { return max(R_exponent_field(z.re), R_exponent_field(z.im)); }
 
 // An even k for which z / 2^k is near 1, and both 2^k and 2^-k are normal.
 fn T_even_exponent(z: T) -> i32 { return clamp(T_top_exponent(z), {{ finfo(R).minexp }}, {{ -finfo(R).minexp }}) & -2; }
 
-// 2^k, which must be normal.
-fn T_real_power_of_two(k: i32) -> R {
-    let high = u32(k + {{ finfo(R).maxexp - 1 }}) << {{ finfo(R).nmant % 32 }}u;
-    return R_from_words({{ "vec2(0u, high)" if R.itemsize == 8 else "high" }});
-}
-
 fn T_times_real(z: T, factor: R) -> T { return T(R_multiply(z.re, factor), R_multiply(z.im, factor)); }
 fn T_over_real(z: T, divisor: R) -> T { return T(R_divide(z.re, divisor), R_divide(z.im, divisor)); }
-fn T_times_power_of_two(z: T, k: i32) -> T { return T_times_real(z, T_real_power_of_two(k)); }
+fn T_times_power_of_two(z: T, k: i32) -> T { return T_times_real(z, R_power_of_two(k)); }
 fn T_times_i(z: T) -> T { return T(R_negative(z.im), z.re); }
 fn T_over_i(z: T) -> T { return T(z.im, R_negative(z.re)); }
 fn T_iszero(z: T) -> bool { return R_iszero(z.re) & R_iszero(z.im); }
 
-// The modulus of a number whose squares are in range.
-fn T_plain_abs(z: T) -> R { return R_sqrt(R_add(R_multiply(z.re, z.re), R_multiply(z.im, z.im))); }
+// These two are for numbers whose squares are in range.
+fn T_norm(z: T) -> R { return R_add(R_multiply(z.re, z.re), R_multiply(z.im, z.im)); }
+fn T_plain_abs(z: T) -> R { return R_sqrt(T_norm(z)); }
 
-fn T_abs(z: T) -> R {
-    let k = T_even_exponent(z);
-    let modulus = R_multiply(T_plain_abs(T_times_power_of_two(z, -k)), T_real_power_of_two(k));
-    return R_select(modulus, R(inf), T_isinf(z));
-}
+fn T_abs(z: T) -> R { return R_hypot(z.re, z.im); }
 
 fn T_sign(z: T) -> T {
     var near = T_times_power_of_two(z, -T_even_exponent(z));
@@ -56,7 +44,7 @@ fn T_divide(dividend: T, divisor: T) -> T {
     let b = T_times_power_of_two(T_select(divisor, T_over_i(divisor), upright), shifts.y);
     let ratio = R_divide(b.im, b.re);
     var cross = T_times_real(a, ratio);
-    if (R_high_word(ratio) & 0x7fffffffu) < {{ 2 ** (finfo(R).nmant % 32) }}u && !R_iszero(b.im) {
+    if R_exponent_field(ratio) < {{ finfo(R).minexp }} && !R_iszero(b.im) {
         // The ratio has underflowed, though its products may not.
         cross = T_times_real(T_over_real(a, b.re), b.im);
     }
@@ -72,7 +60,7 @@ fn T_sqrt(z: T) -> T {
     let k = T_even_exponent(z);
     let near = T_times_power_of_two(z, -k);
     let root = R_sqrt(R_multiply(R_add(R_abs(near.re), T_plain_abs(near)), R(0.5)));
-    var larger = R_multiply(root, T_real_power_of_two(k >> 1u));
+    var larger = R_multiply(root, R_power_of_two(k >> 1u));
     larger = R_select(larger, R(inf), T_isinf(z));
     var smaller = R_divide(R_abs(z.im), R_add(larger, larger));
     smaller = R_select(R_select(smaller, R(0), R_iszero(larger)), R(inf), R_isinf(z.im));
