@@ -65,7 +65,7 @@ def host_dtype(dtype: DType) -> DType:
 
 def from_object(obj: Any, dtype: DType | None, device: Device | str | None) -> Value:
     """A new value from a scalar, nested sequences (of arrays too), a buffer, or a NumPy or pandas object."""
-    if isinstance(obj, list | tuple) and (inner := next(_arrays_in(obj), None)) is not None:
+    if isinstance(obj, list | tuple) and (inner := next(arrays_in(obj), None)) is not None:
         return _stacked(obj, dtype, inner._value.device if device is None else resolve_device(device))
     array, found = _as_numpy(obj, dtype)
     return memory.from_host(resolve_device(device), array, found)
@@ -105,7 +105,7 @@ def _leaf_types(sequence: Any) -> Iterator[tuple[Any, set[type]]]:
                 yield from _leaf_types(item)
 
 
-def _arrays_in(sequence: Any) -> Iterator[Handle]:
+def arrays_in(sequence: Any) -> Iterator[Handle]:
     for items, kinds in _leaf_types(sequence):
         if any(issubclass(kind, Handle) for kind in kinds):
             yield from (item for item in items if isinstance(item, Handle))

@@ -137,8 +137,9 @@ def eye(
 ) -> Array:
     """Ones on diagonal `k`, and zeros elsewhere."""
     rows, columns = layout.as_shape((n_rows, n_rows if n_cols is None else n_cols))
-    on_diagonal = apply(OPS["equal"], *_diagonal_offsets(resolve_device(device), rows, columns, k))
-    return wrap(as_dtype(on_diagonal, _dtype_or(dtype, float)))
+    dtype, target = _dtype_or(dtype, float), resolve_device(device)
+    elementwise.check_size(target, (rows, columns), dtype)
+    return wrap(as_dtype(apply(OPS["equal"], *_diagonal_offsets(target, rows, columns, k)), dtype))
 
 
 def full(

@@ -44,10 +44,10 @@ def _compare(op: Op, a: Any, b: Any) -> Value:
             return elementwise.full(one.device, one.shape, _COMPARISONS[op][first_is_greater], dtypes.bool_)
         if type(other) is float and one.dtype.itemsize > 2:
             # float32 would round the integers.
-            wide = elementwise.convert(one, dtypes.float64)
+            wide = elementwise.widened(one, dtypes.float64)
             return apply(op, other, wide) if position else apply(op, wide, other)
         if one.dtype.kind == "i" and getattr(other, "dtype", None) is dtypes.uint64:
-            unsigned = elementwise.convert(one, dtypes.uint64)
+            unsigned = elementwise.widened(one, dtypes.uint64)
             plain = apply(op, other, unsigned) if position else apply(op, unsigned, other)
             return apply(OPS["where"], apply(OPS["less"], one, 0), _COMPARISONS[op][position], plain)
     return apply(op, a, b)

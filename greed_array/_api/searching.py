@@ -3,7 +3,7 @@
 import operator
 
 from .._core import dtypes
-from .._core.elementwise import apply, as_dtype
+from .._core.elementwise import apply, as_dtype, widened
 from .._core.layout import Axes
 from .._core.ops import OPS
 from .array import Array, wrap
@@ -25,7 +25,7 @@ def argmin(x: Array, /, *, axis: int | None = None, keepdims: bool = False) -> A
 
 def count_nonzero(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
     """How many elements are not zero. The result is always an array."""
-    return wrap(reduced("sum", as_dtype(as_dtype(value_of(x), dtypes.bool_), dtypes.int64), axis, keepdims))
+    return wrap(reduced("sum", widened(as_dtype(value_of(x), dtypes.bool_), dtypes.int64), axis, keepdims))
 
 
 def where(condition: Array, x1: Array | complex, x2: Array | complex, /) -> Array:

@@ -51,7 +51,7 @@ def defer(device: Device, signature: Signature, args: Sequence[Operand], shape: 
         node.weight, node.sources = weight, sources
         if weight > MAX_WEIGHT or len(sources) > MAX_SOURCES:
             _shrink(node)
-        if not settings.fusion:
+        if not settings.fusion and _fits(node):
             device._gpu.resident(node)
     return node
 
@@ -65,20 +65,33 @@ def _prune(readers: list[ref[Node]]) -> None:
 
 
 def _shrink(node: Node) -> None:
-    """Stores the heaviest operands until `node` is well within the caps."""
-    while True:
-        pending = [arg for arg in node.args if type(arg) is Node and arg.stored is None]
-        if not pending:
-            return
-        # Summed weights count a shared value twice, so only a chain can skip the exact count.
-        if len(pending) > 1 or pending[0].weight < MAX_WEIGHT // 2:
+    """Stores operands, or what they share, until `node` is within the caps."""
+    while pending := [arg for arg in node.args if type(arg) is Node and arg.stored is None and _fits(arg)]:
+        cut = pending[0]
+        # Summed weights count a shared value twice, so a fork gets an exact count first.
+        if len(pending) > 1:
             node.weight, node.sources = _measure(node)
             if node.weight <= MAX_WEIGHT * 3 // 4 and len(node.sources) <= MAX_SOURCES:
                 return
-        node.device._gpu.resident(max(pending, key=lambda arg: (arg.weight, len(arg.sources))))
+            cut = _best_cut(pending)
+        node.device._gpu.resident(cut)
         node.weight, node.sources = _measure(node)
         if node.weight <= MAX_WEIGHT and len(node.sources) <= MAX_SOURCES:
             return
+
+
+def _best_cut(operands: list[Node]) -> Node:
+    """The heaviest operand, or a large value that it shares with another, which would otherwise compute it again."""
+    members = {operand: _members(operand)[0] for operand in operands}
+    heaviest = max(members, key=lambda operand: (len(members[operand]), len(operand.sources)))
+    others = {node for operand, nodes in members.items() if operand is not heaviest for node in nodes}
+    shared = next((node for node in members[heaviest] if node in others and _fits(node)), None)
+    return shared if shared and 2 * len(_members(shared)[0]) >= len(members[heaviest]) else heaviest
+
+
+def _fits(node: Node) -> bool:
+    """Only the conversions and ramps that feed a narrower result or a reduction may not."""
+    return node.size * node.dtype.itemsize <= node.device._gpu.max_bytes
 
 
 def _measure(root: Node) -> tuple[int, frozenset[int]]:
@@ -104,6 +117,8 @@ def _members(root: Node) -> tuple[list[Node], set[View]]:
 
 def worth_storing(node: Node, broadcast: bool) -> bool:
     """Whether a value that is about to be computed again costs more than storing it and reading it back."""
+    if not _fits(node):
+        return False
     nodes, views = _members(node)
     cost = sum(each.signature.cost for each in nodes)
     if broadcast:

@@ -74,18 +74,24 @@ def gpu_operand(value: Value) -> Value | Scalar:
     return value.device._gpu.resident(value)
 
 
-def convert(value: Value, dtype: DType) -> Value:
-    """A copy of `value` as `dtype`."""
+def convert(value: Value, dtype: DType, must_fit: bool = True) -> Value:
+    """A copy of `value` as `dtype`. Unless it `must_fit` a buffer, its size is checked only if it gets stored."""
     device, signature = value.device, ops.conversion(value.dtype, dtype)
     if placement.is_on_host(value) and placement.runs_on_host(device, value.size):
         return device._host.map(device, signature, (value,), value.shape)
-    device._gpu.check_size(value.shape, dtype)
+    if must_fit:
+        device._gpu.check_size(value.shape, dtype)
     return defer(device, signature, (gpu_operand(value),), value.shape)
 
 
 def as_dtype(value: Value, dtype: DType) -> Value:
     """`value` itself if it has `dtype`, else a converted copy."""
     return value if value.dtype is dtype else convert(value, dtype)
+
+
+def widened(value: Value, dtype: DType) -> Value:
+    """`as_dtype` for an operand that is only consumed, such as the int64 terms of a sum of bools."""
+    return value if value.dtype is dtype else convert(value, dtype, must_fit=False)
 
 
 def full(device: Device, shape: Shape, number: Number, dtype: DType) -> Value:
@@ -102,6 +108,7 @@ def progression(
     device: Device, count: int, start: Number, step: Number, wide: DType, dtype: DType, last: Number | None = None
 ) -> Value:
     """`start + step * i` for i below `count`, or `last` at the end, computed in `wide` and converted to `dtype`."""
+    check_size(device, (count,), dtype)
     positions = ramp(device, (count,), (1,))
     run = device._host.map if placement.is_on_host(positions) else defer
 
@@ -116,6 +123,12 @@ def progression(
             "where", node("equal", positions, Scalar(count - 1, dtypes.int32)), Scalar(coerce(last, wide), wide), terms
         )
     return convert(node("floor", terms) if wide.kind == "f" and dtype.kind in "iu" else terms, dtype)
+
+
+def check_size(device: Device, shape: Shape, dtype: DType) -> None:
+    """Raises MemoryError if a new array would be born on the GPU and not fit a buffer there."""
+    if not placement.born_on_host(device, prod(shape)):
+        device._gpu.check_size(shape, dtype)
 
 
 def _fill(device: Device, source: Scalar | Ramp, shape: Shape) -> Value:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .device import Device
     from .ops import Signature
 
-Reducer: TypeAlias = Literal["sum", "prod", "min", "max", "mean", "var", "argmin", "argmax"]
+Reducer: TypeAlias = Literal["sum", "prod", "min", "max", "mean", "var", "norm", "argmin", "argmax"]
 
 
 class Executor(Protocol):
@@ -30,6 +30,7 @@ class Executor(Protocol):
         """Reduces over ascending `axes`, which stay with length 1. The dtype stays, or is int64 for a position.
 
         `mean` divides the sum by `divisor`, and `var`, which is real only, the sum of squared deviations.
+        `norm`, real only too, is the Euclidean norm.
         """
 
     def matmul(self, a: Value, b: Value) -> View:
@@ -41,11 +42,22 @@ class Executor(Protocol):
     def compress(self, mask: Value, value: Value) -> View:
         """The elements of `value` where `mask`, of the same shape, is true, in row-major order."""
 
-    def gather(self, source: Value, indices: Sequence[Value], operation: str) -> View:
-        """`source[*indices]` for integer indices, which broadcast. One out of range is an IndexError of `operation`."""
+    def gather(self, source: Value, indices: Sequence[Value], operation: str, axis: int = 0) -> View:
+        """Indexes the axes from `axis` on with integer `indices`, which broadcast.
 
-    def scatter(self, target: View, indices: Sequence[Value], value: Value | Scalar, operation: str) -> None:
-        """`target[*indices] = value`, as `gather` indexes. Among repeated indices the last wins."""
+        One out of range is an IndexError that names `operation`; an empty `operation` promises that there is none.
+        """
+
+    def scatter(
+        self,
+        target: View,
+        indices: Sequence[Value],
+        value: Value | Scalar,
+        operation: str,
+        axis: int = 0,
+        distinct: bool = False,
+    ) -> None:
+        """Writes where `gather` would read. Unless the indices are promised `distinct`, the last of equal ones wins."""
 
     def sort(self, value: Value, descending: bool) -> View:
         """Sorts the last axis stably. NaN is the greatest value, and -0 equals +0."""
@@ -56,14 +68,14 @@ class Executor(Protocol):
     def search(self, haystack: Value, needles: Value, right: bool) -> View:
         """The int64 position in the sorted 1-D `haystack` at which each needle belongs."""
 
-    def fft(self, value: Value, axis: int, inverse: bool, scale: float) -> View:
-        """The complex transform along `axis`, unnormalised but for `scale`."""
+    def fft(self, value: Value, axis: int, length: int, inverse: bool, scale: float) -> View:
+        """The transform of a real or complex value, cut or padded with zeros to `length`, times `scale`."""
 
-    def rfft(self, value: Value, axis: int, scale: float) -> View:
-        """The first n // 2 + 1 terms of `fft` of a real value."""
+    def rfft(self, value: Value, axis: int, length: int, scale: float) -> View:
+        """The first length // 2 + 1 terms of `fft` of a real value."""
 
     def irfft(self, value: Value, axis: int, length: int, scale: float) -> View:
-        """The real inverse transform, of `length`, from length // 2 + 1 terms."""
+        """The real inverse transform, of `length`, from terms cut or padded to length // 2 + 1."""
 
     def cholesky(self, matrices: Value) -> View:
         """Lower factors, from the lower triangles. Raises LinAlgError unless all are positive definite."""
@@ -93,6 +105,9 @@ class HostExecutor(Executor, Protocol):
 
 class GpuExecutor(Executor, Protocol):
     """Queues WGSL kernels. It accepts deferred values and host storages as operands."""
+
+    # The size of the largest array.
+    max_bytes: int
 
     def check_size(self, shape: Shape, dtype: DType) -> None:
         """Raises MemoryError if such an array would not fit one binding."""

@@ -34,6 +34,7 @@ class Context:
     def __init__(self, device: Device, adapter: Adapter) -> None:
         self.device = device
         self.runtime = Runtime(adapter)
+        self.max_bytes = self.runtime.pool.max_bytes
         self._builder = lru_cache(maxsize=None)(Builder)
         self._kernel = lru_cache(maxsize=MAX_KERNELS)(self._build_kernel)
         self._plan = lru_cache(maxsize=_MAX_PLANS)(self._build_plan)
@@ -86,11 +87,11 @@ class Context:
         return Expression(operand, size, self.traits.storage_buffers - own_buffers)
 
     def check_size(self, shape: Shape, dtype: DType) -> None:
-        nbytes, limit = prod(shape) * dtype.itemsize, self.runtime.pool.max_bytes
+        nbytes, limit = prod(shape) * dtype.itemsize, self.max_bytes
         if nbytes > limit:
             raise MemoryError(
                 f"an array of shape {shape} and dtype {dtype} takes {nbytes:,} bytes, but {self.runtime.adapter} "
-                f"binds at most {limit:,} bytes in one buffer; split it into chunks, for example with Dask (docs/dask.md)"
+                f"binds at most {limit:,} bytes in one buffer; split it into chunks, as Dask does (docs/dask.md)"
             )
 
     def empty(self, shape: Shape, dtype: DType) -> View:

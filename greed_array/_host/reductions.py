@@ -7,12 +7,13 @@ import numpy as np
 from .._core import dtypes
 from .._core.executor import Reducer
 from .._core.values import HostArray, Value, View
+from .norms import euclidean_norm
 from .support import array_of, result_like
 
 _FOLDS: dict[str, np.ufunc] = {"prod": np.multiply, "min": np.minimum, "max": np.maximum}
-_WIDE = {dtypes.float32: dtypes.float64, dtypes.complex64: dtypes.complex128}
+WIDE = {dtypes.float32: dtypes.float64, dtypes.complex64: dtypes.complex128}
 # NumPy adds pairwise only along the fastest axis. Past this many terms, a running float32 sum would lose digits.
-_SHORT_SUM = 256
+SHORT_SUM = 256
 
 
 def reduce(reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float = 1) -> View:
@@ -27,6 +28,8 @@ def reduce(reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float
         result = (total.reshape(-1).view(dtypes.real_of(array.dtype)) / divisor).view(array.dtype).reshape(total.shape)
     elif reducer == "var":
         result = _variance(array, axes, divisor)
+    elif reducer == "norm":
+        result = euclidean_norm(array, axes)
     else:
         search = array.argmin if reducer == "argmin" else array.argmax
         result = search(axes[0] if len(axes) == 1 else None, keepdims=True).astype(np.int64, copy=False)
@@ -36,8 +39,8 @@ def reduce(reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float
 def _sum(array: HostArray, axes: tuple[int, ...]) -> HostArray:
     dtype = array.dtype
     pairwise = array.flags.c_contiguous and axes == tuple(range(array.ndim - len(axes), array.ndim))
-    if dtype in _WIDE and not pairwise and prod(array.shape[axis] for axis in axes) > _SHORT_SUM:
-        return np.asarray(np.add.reduce(array, axes, _WIDE[dtype], keepdims=True), dtype)
+    if dtype in WIDE and not pairwise and prod(array.shape[axis] for axis in axes) > SHORT_SUM:
+        return np.asarray(np.add.reduce(array, axes, WIDE[dtype], keepdims=True), dtype)
     return np.asarray(np.add.reduce(array, axes, dtype, keepdims=True))
 
 

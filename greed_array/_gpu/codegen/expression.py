@@ -21,80 +21,85 @@ _ALWAYS_INLINE = 1 << 14
 class Expression:
     """`steps` and `accesses` decide the shader and its strides; the rest changes from launch to launch."""
 
-    __slots__ = ("accesses", "buffers", "leaves", "numbers", "offsets", "steps")
+    __slots__ = (
+        "_accesses",
+        "_positions",
+        "_size",
+        "_slots",
+        "_steps",
+        "accesses",
+        "buffers",
+        "leaves",
+        "numbers",
+        "offsets",
+        "steps",
+    )
 
     def __init__(self, value: Operand, size: int, max_buffers: int) -> None:
         """For a kernel over `size` elements with `max_buffers` bindings to spare. May store parts of `value`."""
+        self._size = size if size > _ALWAYS_INLINE else 0
         with lock:
             while True:
-                nodes = self._flatten(value, size)
+                self._steps: list[Step] = []
+                self._accesses: list[Access] = []
+                self._positions: dict[Operand, int] = {}
+                self._slots: dict[tuple[object, DType], int] = {}
+                self.leaves: list[View | Ramp] = []
+                self.buffers: list[View] = []
+                self.offsets: list[int] = []
+                self.numbers: list[Any] = []
+                self._visit(value)
                 if len(self.buffers) <= max_buffers:
                     break
-                inner = max(
-                    (node for node in nodes if node is not value), key=lambda node: len(node.sources), default=None
-                )
-                if inner is None:
+                inner = [node for node in self._positions if type(node) is Node and node is not value]
+                if not inner:
                     raise ValueError(f"this adapter allows at most {max_buffers} array operands in one kernel")
-                inner.device._gpu.resident(inner)
-            for node in nodes:
-                node.inlined = True
+                inner[0].device._gpu.resident(max(inner, key=lambda node: len(node.sources)))
+            if self._size:
+                for operand in self._positions:
+                    if type(operand) is Node:
+                        operand.inlined = True
+        self.steps, self.accesses = tuple(self._steps), tuple(self._accesses)
 
-    def _flatten(self, root: Operand, size: int) -> list[Node]:
-        steps: list[Step] = []
-        accesses: list[Access] = []
-        leaves: list[View | Ramp] = []
-        buffers: list[View] = []
-        slots: dict[tuple[int, DType], int] = {}
-        offsets: list[int] = []
-        numbers: list[Any] = []
-        nodes: list[Node] = []
-        positions: dict[Operand, int] = {}
-        large = size > _ALWAYS_INLINE
-
-        def visit(operand: Any) -> int:
-            kind = type(operand)
-            if kind is Scalar:
-                number = operand.number
-                if type(number) is complex:
-                    numbers.extend((number.real, number.imag))
-                else:
-                    numbers.append(number)
-                steps.append((NUMBER, operand.dtype))
-                return len(steps) - 1
-            if kind is Node:
-                if large and operand.stored is None and operand not in positions:
-                    repeated = 2 * prod(operand.shape) <= size
-                    if (repeated or operand.inlined) and worth_storing(operand, repeated):
-                        operand.device._gpu.resident(operand)
-                if operand.stored is not None:
-                    operand, kind = operand.stored, View
-            position = positions.get(operand)
-            if position is not None:
+    def _visit(self, operand: Any) -> int:
+        """Adds the steps that compute `operand`, and returns the position of the last."""
+        positions, steps = self._positions, self._steps
+        if type(operand) is Node:
+            if operand in positions:
+                return positions[operand]
+            if self._size and operand.stored is None:
+                repeated = 2 * prod(operand.shape) <= self._size
+                if (repeated or operand.inlined) and worth_storing(operand, repeated):
+                    operand.device._gpu.resident(operand)
+            if operand.stored is None:
+                step = [operand.signature]
+                for arg in operand.args:
+                    step.append(self._visit(arg))
+                position = positions[operand] = len(steps)
+                steps.append(tuple(step))
                 return position
-            if kind is Node:
-                steps.append((operand.signature, *map(visit, operand.args)))
-                nodes.append(operand)
+            operand = operand.stored
+        elif type(operand) is Scalar:
+            number = operand.number
+            if type(number) is complex:
+                self.numbers += number.real, number.imag
             else:
-                slot = None
-                if kind is View:
-                    slot = slots.setdefault((id(operand.storage), operand.dtype), len(buffers))
-                    if slot == len(buffers):
-                        buffers.append(operand)
-                accesses.append((slot, operand.dtype, operand.shape, operand.strides, operand.offset & 3))
-                leaves.append(operand)
-                offsets.append(operand.offset)
-                steps.append((LEAF, operand.dtype))
-            position = positions[operand] = len(steps) - 1
-            return position
-
-        try:
-            visit(root)
-        finally:
-            # The closure refers to itself, which would keep the operands' memory until a collection.
-            del visit
-        self.steps, self.accesses = tuple(steps), tuple(accesses)
-        self.leaves, self.buffers, self.offsets, self.numbers = leaves, buffers, offsets, numbers
-        return nodes
+                self.numbers.append(number)
+            steps.append((NUMBER, operand.dtype))
+            return len(steps) - 1
+        if operand in positions:
+            return positions[operand]
+        slot = None
+        if type(operand) is View:
+            slot = self._slots.setdefault((operand.storage, operand.dtype), len(self.buffers))
+            if slot == len(self.buffers):
+                self.buffers.append(operand)
+        self._accesses.append((slot, operand.dtype, operand.shape, operand.strides, operand.offset & 3))
+        self.leaves.append(operand)
+        self.offsets.append(operand.offset)
+        position = positions[operand] = len(steps)
+        steps.append((LEAF, operand.dtype))
+        return position
 
 
 def signatures(steps: tuple[Step, ...]) -> list[Signature]:

@@ -69,7 +69,8 @@ def _literal(dtype: DType, text: str, device: Traits) -> str:
     if dtype.kind == "f":
         # A compiler that sees infinity, NaN or -0 as a constant may fold it away.
         if not np.isfinite(number) or (number == 0 and np.signbit(number)):
-            return f"{dtype.name}_from_words({words_type(dtype.itemsize)}({words}) | {words_type(dtype.itemsize)}(params.zero))"
+            raw = words_type(dtype.itemsize)
+            return f"{dtype.name}_from_words({raw}({words}) | {raw}(params.zero))"
         if dtype.itemsize == 4:
             return f"({float(number)!r}f)"
         if device.native_float64:

@@ -19,7 +19,7 @@ _WANTED_GROUPS = 4096
 # The units of four elements that one thread combines in a row. The upper bound also bounds the rounding error.
 _MIN_UNITS, _MAX_UNITS = 8, 64
 _HEAVY = 60
-_STATES = {"argmin": "position", "argmax": "position", "var": "moments"}
+_STATES = {"argmin": "position", "argmax": "position", "var": "moments", "norm": "norm"}
 # Below this size, reading a transposed expression against its grain costs less than storing it.
 _WORTH_TRANSPOSING = 1 << 18
 
@@ -41,7 +41,7 @@ def reduce(gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...], 
     # The order of a floating sum must not depend on whether the value has been stored, and stored it is row-major.
     strides = layout.contiguous_strides(value.shape)
     if value.size >= _WORTH_TRANSPOSING and len(value.shape) > 1 and (own := _transposed_strides(value)):
-        if value.dtype.kind in "biu":
+        if value.dtype.kind in "biu" or value.size * value.dtype.itemsize > gpu.max_bytes:
             strides = own
         else:
             value = gpu.resident(value)
@@ -78,7 +78,7 @@ def reduce_in_order(
     out = gpu.empty(kept, dtypes.int64 if _STATES.get(reducer) == "position" else dtype)
     size = prod(shape)
     if not size:
-        empty = {"sum": 0, "prod": 1}.get(reducer, float("nan"))
+        empty = {"sum": 0, "norm": 0, "prod": 1}.get(reducer, float("nan"))
         if out.size:
             gpu.assign(
                 out,
