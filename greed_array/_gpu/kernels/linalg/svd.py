@@ -1,7 +1,115 @@
+"""Singular value decompositions.
 
-from ...._core.values import Value, View
+A wide matrix is transposed, and a tall one is reduced to its square R by QR, unless it is small and nearly square. Up
+to order 64 (less for wider dtypes, or with little workgroup memory), one dispatch of two-sided Jacobi rotations then
+solves a whole batch. A larger matrix is reduced to a real bidiagonal one by Householder reflections. The singular
+values of that are the upper eigenvalues of Golub and Kahan's tridiagonal matrix of twice the order, which is solved by
+divide and conquer. Both ways are backward stable, square nothing, and first scale each matrix by a power of two. NaN
+or infinity raises LinAlgError. Only that status is read back, once.
+"""
+
+from collections.abc import Sequence
+
+from ...._core import dtypes, ops
+from ...._core.elementwise import apply, as_dtype
+from ...._core.values import Scalar, Value, View
 from ...context import Context
+from ..matmul import matmul
+from .condense import apply_reflectors, condense, reflector_bytes
+from .jacobi import diagonalise, largest_order
+from .qr import qr
+from .spectral_input import as_stack, conjugate, in_pieces, normalise, regrouped, zeros
+from .tridiagonal import padded_bytes, solve_tridiagonal
+
+# Up to this many rows, or twice the columns, rotating a matrix padded to a square costs less than QR.
+_FEW_ROWS = 16
 
 
 def svd(gpu: Context, matrices: Value, vectors: bool, full: bool) -> tuple[View | None, View, View | None]:
-    raise NotImplementedError
+    *batch, rows, columns = matrices.shape
+    rank = min(rows, columns)
+    left_shape = (*batch, rows, rows if full else rank)
+    right_shape = (*batch, columns if full else rank, columns)
+    if vectors:
+        gpu.check_size(left_shape, matrices.dtype)
+        gpu.check_size(right_shape, matrices.dtype)
+    if not matrices.size:
+        values = gpu.empty((*batch, rank), dtypes.real_of(matrices.dtype))
+        if not vectors:
+            return None, values, None
+        return _identities(gpu, left_shape, matrices.dtype), values, _identities(gpu, right_shape, matrices.dtype)
+
+    stack = as_stack(gpu, matrices)
+    values, *factors = _not_wide(gpu, stack.transposed() if rows < columns else stack, vectors, full)
+    values = regrouped(values, (*batch, rank))
+    if not vectors:
+        return None, values, None
+    if rows < columns:
+        factors = [factor.transposed() for factor in reversed(factors)]
+    left, right = map(gpu.contiguous, factors)
+    return regrouped(left, left_shape), values, regrouped(right, right_shape)
+
+
+def _identities(gpu: Context, shape: tuple[int, ...], dtype: dtypes.DType) -> View:
+    result = zeros(gpu, shape, dtype)
+    gpu.assign(result.diagonal(), Scalar(dtypes.coerce(1, dtype), dtype))
+    return result
+
+
+def _not_wide(gpu: Context, stack: View, vectors: bool, full: bool) -> Sequence[View]:
+    """The singular values, and with `vectors` U and Vh."""
+    (_, rows, columns), dtype = stack.shape, stack.dtype
+    if rows <= min(largest_order(gpu, dtype), max(2 * columns, _FEW_ROWS)):
+        return diagonalise(gpu, stack, hermitian=False, vectors=vectors, full=full)
+    if rows > columns:
+        return _by_qr(gpu, stack, vectors, full)
+    bytes_each = max(padded_bytes(gpu, 2 * rows, dtype), 2 * reflector_bytes(rows, dtype))
+    return in_pieces(gpu, stack, bytes_each, lambda piece: _by_bidiagonal(gpu, piece, vectors))
+
+
+def _by_qr(gpu: Context, stack: View, vectors: bool, full: bool) -> list[View]:
+    columns = stack.shape[-1]
+    scaled = gpu.empty(stack.shape, stack.dtype)
+    units = normalise(gpu, stack, scaled, hermitian=False)
+    q, r = qr(gpu, scaled, "r" if not vectors else "complete" if full else "reduced")
+    scaled_values, *factors = _not_wide(gpu, r[:, :columns], vectors, full=False)
+    values = gpu.resident(apply(ops.OPS["multiply"], scaled_values, units))
+    if q is None:
+        return [values]
+    left = matmul(gpu, q[..., :columns], factors[0])
+    if full:
+        gpu.assign(q[..., :columns], left)
+    return [values, q if full else left, factors[1]]
+
+
+def _by_bidiagonal(gpu: Context, stack: View, vectors: bool) -> list[View]:
+    count, order, _ = stack.shape
+    work = gpu.empty((count, 2, order, order), stack.dtype)
+    units = normalise(gpu, stack, work[:, 0], hermitian=False)
+    gpu.assign(work[:, 1], conjugate(work[:, 0].transposed()))
+    band, reflectors = condense(gpu, work)
+    eigenvalues, eigenvectors = solve_tridiagonal(gpu, band, "SVD")
+
+    # The eigenvalues are plus and minus the singular values. Half the difference is never negative.
+    spread = apply(ops.OPS["subtract"], eigenvalues[:, : order - 1 : -1], eigenvalues[:, :order])
+    values = gpu.resident(apply(ops.OPS["multiply"], apply(ops.OPS["multiply"], spread, 0.5), units))
+    if not vectors:
+        return [values]
+    upper = eigenvectors[..., : order - 1 : -1]
+    # The odd entries of an eigenvector are v and the even ones u, which is the order of the reflectors' sides.
+    matrix_stride, row_stride, column_stride = upper.strides
+    halves = upper.restrided(work.shape, (matrix_stride, -row_stride, 2 * row_stride, column_stride), row_stride)
+    gpu.assign(work, as_dtype(_orthonormalised(gpu, halves), work.dtype))
+    apply_reflectors(gpu, reflectors, work)
+    return [values, work[:, 1], gpu.resident(conjugate(work[:, 0].transposed()))]
+
+
+def _orthonormalised(gpu: Context, halves: View) -> Value:
+    """The halves of the eigenvectors of two values s > t are orthogonal only to within eps * norm / s.
+
+    QR, in descending order, moves the vector of t by that much, which changes the product by at most eps * norm. It
+    also completes the basis where the values are zero.
+    """
+    q, r = qr(gpu, halves, "reduced")
+    signs = apply(ops.OPS["copysign"], 1.0, r.diagonal()[..., None, :])
+    return apply(ops.OPS["multiply"], q, signs)

@@ -1,0 +1,65 @@
+"""Readies matrices for `eigh` and `svd`: as one stack, in pieces that fit a buffer, and scaled."""
+
+from collections.abc import Callable, Sequence
+from math import prod
+
+from ...._core import dtypes, layout, ops
+from ...._core.elementwise import apply
+from ...._core.layout import Shape
+from ...._core.values import Scalar, Value, View
+from ...context import Context
+
+_THREADS = 256
+_ELEMENTS_EACH = 16
+
+
+def as_stack(gpu: Context, matrices: Value) -> View:
+    """The matrices with exactly one batch axis."""
+    view = gpu.resident(matrices)
+    shape = (prod(view.shape[:-2]), *view.shape[-2:])
+    return view.reshaped(shape) or regrouped(gpu.copy(view), shape)
+
+
+def regrouped(view: View, shape: Shape) -> View:
+    """A contiguous view in another shape."""
+    return view.restrided(shape, layout.contiguous_strides(shape))
+
+
+def zeros(gpu: Context, shape: Shape, dtype: dtypes.DType) -> View:
+    result = gpu.empty(shape, dtype)
+    gpu.assign(result, Scalar(dtypes.coerce(0, dtype), dtype))
+    return result
+
+
+def conjugate(view: View) -> Value:
+    return apply(ops.OPS["conj"], view) if view.dtype.kind == "c" else view
+
+
+def normalise(gpu: Context, stack: View, out: View, hermitian: bool) -> View:
+    """Writes each matrix to `out`, divided by a power of two near its largest entry, and returns those as a column.
+
+    A matrix that is not finite becomes all NaN. Each matrix of `out` is contiguous, and the first starts its buffer.
+    """
+    count, rows, columns = stack.shape
+    pieces = -(-rows * columns // (_THREADS * _ELEMENTS_EACH))
+    units = gpu.empty((count, 1), dtypes.real_of(stack.dtype))
+    buffers = [stack, zeros(gpu, (count,), dtypes.uint32), units, out]
+    kernel = gpu.kernel("spectra/normalise", T=stack.dtype, threads=_THREADS)
+    sizes = (columns, rows * columns, pieces, out.strides[0], stack.offset, *stack.strides)
+    for copies in (False, True):
+        kernel.launch(count * pieces, buffers, copies, hermitian, *sizes)
+    return units
+
+
+def in_pieces(gpu: Context, stack: View, bytes_each: int, solve: Callable[[View], Sequence[View]]) -> Sequence[View]:
+    """`solve(stack)`, for so few matrices at a time that a buffer holds `bytes_each` for every one."""
+    count, step = stack.shape[0], max(gpu.runtime.pool.max_bytes // bytes_each, 1)
+    if count <= step:
+        return solve(stack)
+    results: list[View] = []
+    for start in range(0, count, step):
+        parts = solve(stack[start : start + step])
+        results = results or [gpu.empty((count, *part.shape[1:]), part.dtype) for part in parts]
+        for result, part in zip(results, parts):
+            gpu.assign(result[start : start + step], part)
+    return results

@@ -1,0 +1,56 @@
+// Copies matrices, each divided by a power of two near its largest entry. One that is not finite becomes all NaN.
+//
+// A first launch finds the exponents, which start as 0, and a second one copies.
+
+struct Params {
+    copies: u32,
+    hermitian: u32,
+    columns: u32,
+    elements: u32,
+    // The workgroups that share a matrix.
+    pieces: u32,
+    out_stride: u32,
+    offset: u32, matrix_stride: i32, row_stride: i32, column_stride: i32,
+}
+
+# include "spectra/numbers.wgsl"
+# include "spectra/source.wgsl"
+var<storage, read_write> exponents: array<atomic<u32>>;
+var<storage, read_write> units: Elements<R>;
+var<storage, read_write> out: Elements<T>;
+
+const WORKGROUP_SIZE = {{ threads }}u;
+
+var<workgroup> highest: atomic<u32>;
+
+fn run(group: u32, thread: u32) {
+    let matrix = group / params.pieces;
+    var exponent = 0u;
+    if params.copies != 0u {
+        exponent = atomicLoad(&exponents[matrix]);
+    }
+    let factor = R_select(unit_of(exponent, true), R(nan), exponent == NOT_FINITE);
+    let first = group % params.pieces * WORKGROUP_SIZE + thread;
+    for (var index = first; index < params.elements; index += params.pieces * WORKGROUP_SIZE) {
+        let entry = source_entry(matrix, index / params.columns, index % params.columns, params.hermitian != 0u);
+        if params.copies != 0u {
+            out_store(matrix * params.out_stride + index, times_real(entry, factor));
+        }
+        exponent = max(exponent, exponent_of(entry));
+    }
+    if params.copies != 0u {
+        if first == 0u {
+            units_store(matrix, unit_of(exponent, false));
+        }
+        return;
+    }
+    if thread == 0u {
+        atomicStore(&highest, 0u);
+    }
+    workgroupBarrier();
+    atomicMax(&highest, exponent);
+    workgroupBarrier();
+    if thread == 0u {
+        atomicMax(&exponents[matrix], atomicLoad(&highest));
+    }
+}
