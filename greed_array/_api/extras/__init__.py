@@ -1,1 +1,52 @@
-__all__: list[str] = []
+"""NumPy functions beyond the standard, composed from its functions. None takes `out` or `where`."""
+
+from .closeness import allclose, array_equal, isclose
+from .contraction import einsum
+from .convolution import convolve
+from .counting import bincount, unravel_index
+from .missing import (
+    nan_to_num,
+    nanargmax,
+    nanargmin,
+    nancumsum,
+    nanmax,
+    nanmean,
+    nanmin,
+    nanprod,
+    nanstd,
+    nansum,
+    nanvar,
+)
+from .padding import pad
+from .quantiles import median, nanmedian, nanpercentile, nanquantile, percentile, quantile
+from .views import sliding_window_view, swapaxes
+
+__all__ = [
+    "allclose",
+    "array_equal",
+    "bincount",
+    "convolve",
+    "einsum",
+    "isclose",
+    "median",
+    "nan_to_num",
+    "nanargmax",
+    "nanargmin",
+    "nancumsum",
+    "nanmax",
+    "nanmean",
+    "nanmedian",
+    "nanmin",
+    "nanpercentile",
+    "nanprod",
+    "nanquantile",
+    "nanstd",
+    "nansum",
+    "nanvar",
+    "pad",
+    "percentile",
+    "quantile",
+    "sliding_window_view",
+    "swapaxes",
+    "unravel_index",
+]
