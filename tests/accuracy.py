@@ -1,4 +1,4 @@
-"""Arguments, references and the error measure for the real functions. `python tests/accuracy.py` prints the worst errors."""
+"""Measures the errors of the real functions. `python tests/accuracy.py [count [names]]` prints the worst of each."""
 
 import sys
 
@@ -8,7 +8,8 @@ import greed_array as xp
 
 from support import FLOATS, host
 
-UNARY = "exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh".split()
+_CIRCULAR = ["sin", "cos", "tan", "asin", "acos", "atan"]
+UNARY = ["exp", "expm1", "log", "log1p", "log2", "log10", *_CIRCULAR, *(name + "h" for name in _CIRCULAR)]
 BINARY = ["pow", "atan2", "hypot", "logaddexp"]
 # The floats that lie closest to a multiple of pi/2.
 HARD_ANGLES = {"float32": [16367173 * 2.0**72, 252.89820861816406], "float64": [6381956970095103 * 2.0**797]}
@@ -70,15 +71,17 @@ def ulps(name, operands, got, want):
     info, rounded = np.finfo(got.dtype), want.astype(got.dtype)
     size = np.abs(want)
     if name == "logaddexp":
-        # The sum of the larger operand and a logarithm may cancel, and float32 addition may flush.
-        size = np.maximum(size, np.abs(np.maximum(*operands)))
+        # The sum of the larger operand and a logarithm may cancel.
+        larger = np.maximum(*operands)
+        size = np.maximum(size, np.maximum(np.abs(larger), want - larger))
     exponent = np.frexp(np.clip(size, info.tiny, info.max))[1]
     unit = np.ldexp(want.dtype.type(1), exponent - 1 - info.nmant)
     errors = np.abs(got - want) / unit
-    if got.dtype == np.float32 and name in ("logaddexp", "pow"):
-        may_flush = size < info.tiny * 2**24 if name == "logaddexp" else operands[1] == 2
-        errors[may_flush & (np.abs(got - want) < 2 * info.tiny)] = 0
     errors[np.isnan(errors) | ((np.signbit(got) != np.signbit(want)) & (size == np.abs(want)))] = np.inf
+    if name in ("logaddexp", "pow"):
+        # These end in the device's own addition or multiplication, which may flush subnormals.
+        arithmetic = name == "logaddexp" or operands[1] == 2
+        errors[arithmetic & (np.abs(got - want) < 2 * info.tiny)] = 0
     errors[(np.isnan(got) & np.isnan(want)) | (np.isinf(got) & (got == rounded))] = 0
     return errors
 

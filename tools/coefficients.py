@@ -81,7 +81,7 @@ def least_squares(columns: list[list[Any]], wanted: list[Any], bits: int) -> lis
 
 
 def polynomial(fit: Fit, bits: int) -> tuple[list[Any], Any]:
-    """The shortest polynomial that is good enough, and its error. On Chebyshev's nodes, least squares is near minimax."""
+    """The shortest polynomial that is good enough, and its error. Least squares on these nodes is near minimax."""
     low, high = fit.interval
     angles = [mp.cospi((index + mp.mpf(0.5)) / NODES) for index in range(NODES)]
     nodes = [high * abs(t) if low == 0 else (low + high + (high - low) * t) / 2 for t in angles]
@@ -124,7 +124,7 @@ def lines() -> Iterator[str]:
             yield f"fn {dtype}_{name}() -> {dtype} {{ return {literal(value, dtype)}; }}"
         for fit in FITS:
             coefficients, error = polynomial(fit, bits)
-            yield f"\n// {fit.formula} on {list(fit.interval)}, with a relative error of 2^{float(mp.log(error, 2)):.1f}."
+            yield f"\n// {fit.formula} on {list(fit.interval)}, to {-float(mp.log(error, 2)):.1f} bits."
             yield f"fn {dtype}_{fit.name}_polynomial(x: {dtype}) -> {dtype} {{"
             yield f"    var sum = {literal(coefficients[-1], dtype)};"
             for coefficient in coefficients[-2::-1]:

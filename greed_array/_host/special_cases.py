@@ -5,14 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .._core import dtypes
 from .._core.values import HostArray
-
-
-def _complex(re: HostArray, im: HostArray) -> HostArray:
-    result = np.empty(np.broadcast_shapes(re.shape, im.shape), dtypes.complex_of(re.dtype))
-    result.real, result.imag = re, im
-    return result
+from . import complex_cases
 
 
 def _integer_pow(base: HostArray, exponent: HostArray) -> Any:
@@ -22,16 +16,45 @@ def _integer_pow(base: HostArray, exponent: HostArray) -> Any:
     return np.where(negative & (np.abs(base) != 1), 0, power)
 
 
-_REPLACEMENTS: dict[str, tuple[str, Callable[..., Any]]] = {
-    "complex": ("f", _complex),
-    "imag": ("biufc", lambda x: x.imag.copy()),
-    "pow": ("i", _integer_pow),
-    "real": ("biufc", lambda x: x.real.copy()),
-    "round": ("biu", np.copy),
+def _real_pow(base: HostArray, exponent: HostArray) -> Any:
+    """For a broadcast exponent of 0.5 NumPy takes a square root, which differs from the power at -0 and -inf."""
+    halves = exponent == 0.5
+    if halves.any():
+        base = np.where(halves & ((base == 0) | np.isinf(base)), np.abs(base), base)
+    return np.power(base, exponent)
+
+
+def _real_floor_divide(a: HostArray, b: HostArray) -> Any:
+    """With an infinite operand the standard asks for the plain quotient, where NumPy gives NaN or -1."""
+    infinite = np.isinf(a) | np.isinf(b)
+    floored = np.floor_divide(a, b)
+    return np.where(infinite, a / b, floored) if infinite.any() else floored
+
+
+def _through_double(function: np.ufunc) -> Callable[[HostArray], Any]:
+    """NumPy's float32 exp and log err by more than the 2 ulp that we promise."""
+    return lambda x: function(x, dtype=np.float64).astype(x.dtype, copy=False)
+
+
+_Table = dict[str, Callable[..., Any]]
+_PARTS: _Table = {"imag": lambda x: x.imag.copy(), "real": lambda x: x.real.copy()}
+_UNSIGNED: _Table = _PARTS | {"round": np.copy}
+_REAL: _Table = {
+    "complex": complex_cases.from_parts,
+    "exp": _through_double(np.exp),
+    "floor_divide": _real_floor_divide,
+    "log": _through_double(np.log),
+    "pow": _real_pow,
+}
+_REPLACEMENTS: dict[str, _Table] = {
+    "b": _UNSIGNED,
+    "u": _UNSIGNED,
+    "i": _UNSIGNED | {"pow": _integer_pow},
+    "f": _PARTS | _REAL,
+    "c": _PARTS | complex_cases.REPLACEMENTS,
 }
 
 
 def replacement(name: str, kind: str) -> Callable[..., Any] | None:
     """Our version of an operation for a dtype kind, if NumPy's will not do."""
-    kinds, function = _REPLACEMENTS.get(name, ("", None))
-    return function if kind in kinds else None
+    return _REPLACEMENTS[kind].get(name)

@@ -16,7 +16,7 @@ fn float32_half_pi_lowest() -> float32 { return float32(-1.7151245e-15); }
 fn float32_two_thirds() -> float32 { return float32(0.6666667); }
 fn float32_two_thirds_low() -> float32 { return float32(-1.9868216e-08); }
 
-// expm1(x) = x + x^2 P(x) on [-0.3468, 0.3468], with a relative error of 2^-26.1.
+// expm1(x) = x + x^2 P(x) on [-0.3468, 0.3468], to 26.1 bits.
 fn float32_expm1_polynomial(x: float32) -> float32 {
     var sum = float32(0.0013862116);
     sum = float32_fma(sum, x, float32(0.008366685));
@@ -26,7 +26,7 @@ fn float32_expm1_polynomial(x: float32) -> float32 {
     return sum;
 }
 
-// log1p(x) = x + x^2 P(x) on [-0.293, 0.4143], with a relative error of 2^-27.7.
+// log1p(x) = x + x^2 P(x) on [-0.293, 0.4143], to 27.7 bits.
 fn float32_log1p_polynomial(x: float32) -> float32 {
     var sum = float32(-0.07480559);
     sum = float32_fma(sum, x, float32(0.12829593));
@@ -40,7 +40,7 @@ fn float32_log1p_polynomial(x: float32) -> float32 {
     return sum;
 }
 
-// 2 atanh(x) = 2 x + 2/3 x^3 + x^5 P(x^2) on [0, 0.1716], with a relative error of 2^-36.7.
+// 2 atanh(x) = 2 x + 2/3 x^3 + x^5 P(x^2) on [0, 0.1716], to 36.7 bits.
 fn float32_atanh_polynomial(x: float32) -> float32 {
     var sum = float32(0.23424737);
     sum = float32_fma(sum, x, float32(0.2854684));
@@ -48,7 +48,7 @@ fn float32_atanh_polynomial(x: float32) -> float32 {
     return sum;
 }
 
-// sin(x) = x + x^3 P(x^2) on [0, 0.805], with a relative error of 2^-27.6.
+// sin(x) = x + x^3 P(x^2) on [0, 0.805], to 27.6 bits.
 fn float32_sin_polynomial(x: float32) -> float32 {
     var sum = float32(-0.00019496941);
     sum = float32_fma(sum, x, float32(0.008332021));
@@ -56,7 +56,7 @@ fn float32_sin_polynomial(x: float32) -> float32 {
     return sum;
 }
 
-// cos(x) = 1 + x^2 P(x^2) on [0, 0.805], with a relative error of 2^-32.6.
+// cos(x) = 1 + x^2 P(x^2) on [0, 0.805], to 32.6 bits.
 fn float32_cos_polynomial(x: float32) -> float32 {
     var sum = float32(2.4412735e-05);
     sum = float32_fma(sum, x, float32(-0.0013887134));
@@ -65,7 +65,7 @@ fn float32_cos_polynomial(x: float32) -> float32 {
     return sum;
 }
 
-// asin(x) = x + x^3 P(x^2) on [0, 0.5], with a relative error of 2^-27.6.
+// asin(x) = x + x^3 P(x^2) on [0, 0.5], to 27.6 bits.
 fn float32_asin_polynomial(x: float32) -> float32 {
     var sum = float32(0.042108715);
     sum = float32_fma(sum, x, float32(0.024211599));
@@ -75,7 +75,7 @@ fn float32_asin_polynomial(x: float32) -> float32 {
     return sum;
 }
 
-// atan(x) = x + x^3 P(x^2) on [0, 1], with a relative error of 2^-25.6.
+// atan(x) = x + x^3 P(x^2) on [0, 1], to 25.6 bits.
 fn float32_atan_polynomial(x: float32) -> float32 {
     var sum = float32(0.002841484);
     sum = float32_fma(sum, x, float32(-0.016049758));
@@ -104,7 +104,7 @@ fn float64_half_pi_lowest() -> float64 { return float64(-1.4973849048591698e-33)
 fn float64_two_thirds() -> float64 { return float64(0.6666666666666666); }
 fn float64_two_thirds_low() -> float64 { return float64(3.700743415417188e-17); }
 
-// expm1(x) = x + x^2 P(x) on [-0.3468, 0.3468], with a relative error of 2^-55.5.
+// expm1(x) = x + x^2 P(x) on [-0.3468, 0.3468], to 55.5 bits.
 fn float64_expm1_polynomial(x: float64) -> float64 {
     var sum = float64(2.505720602535413e-08);
     sum = float64_fma(sum, x, float64(2.762632263307906e-07));
@@ -119,7 +119,7 @@ fn float64_expm1_polynomial(x: float64) -> float64 {
     return sum;
 }
 
-// log1p(x) = x + x^2 P(x) on [-0.293, 0.4143], with a relative error of 2^-56.5.
+// log1p(x) = x + x^2 P(x) on [-0.293, 0.4143], to 56.5 bits.
 fn float64_log1p_polynomial(x: float64) -> float64 {
     var sum = float64(0.025672384127931203);
     sum = float64_fma(sum, x, float64(-0.059480415305913005));
@@ -144,7 +144,7 @@ fn float64_log1p_polynomial(x: float64) -> float64 {
     return sum;
 }
 
-// 2 atanh(x) = 2 x + 2/3 x^3 + x^5 P(x^2) on [0, 0.1716], with a relative error of 2^-66.2.
+// 2 atanh(x) = 2 x + 2/3 x^3 + x^5 P(x^2) on [0, 0.1716], to 66.2 bits.
 fn float64_atanh_polynomial(x: float64) -> float64 {
     var sum = float64(0.1320077470212684);
     sum = float64_fma(sum, x, float64(0.1325630234676323));
@@ -156,7 +156,7 @@ fn float64_atanh_polynomial(x: float64) -> float64 {
     return sum;
 }
 
-// sin(x) = x + x^3 P(x^2) on [0, 0.805], with a relative error of 2^-57.3.
+// sin(x) = x + x^3 P(x^2) on [0, 0.805], to 57.3 bits.
 fn float64_sin_polynomial(x: float64) -> float64 {
     var sum = float64(1.5887525810268322e-10);
     sum = float64_fma(sum, x, float64(-2.5050596776832922e-08));
@@ -167,7 +167,7 @@ fn float64_sin_polynomial(x: float64) -> float64 {
     return sum;
 }
 
-// cos(x) = 1 + x^2 P(x^2) on [0, 0.805], with a relative error of 2^-63.2.
+// cos(x) = 1 + x^2 P(x^2) on [0, 0.805], to 63.2 bits.
 fn float64_cos_polynomial(x: float64) -> float64 {
     var sum = float64(-1.1352210903654778e-11);
     sum = float64_fma(sum, x, float64(2.087557666886986e-09));
@@ -179,7 +179,7 @@ fn float64_cos_polynomial(x: float64) -> float64 {
     return sum;
 }
 
-// asin(x) = x + x^3 P(x^2) on [0, 0.5], with a relative error of 2^-55.8.
+// asin(x) = x + x^3 P(x^2) on [0, 0.5], to 55.8 bits.
 fn float64_asin_polynomial(x: float64) -> float64 {
     var sum = float64(0.031810453403294824);
     sum = float64_fma(sum, x, float64(-0.01607383790383481));
@@ -196,7 +196,7 @@ fn float64_asin_polynomial(x: float64) -> float64 {
     return sum;
 }
 
-// atan(x) = x + x^3 P(x^2) on [0, 1], with a relative error of 2^-54.7.
+// atan(x) = x + x^3 P(x^2) on [0, 1], to 54.7 bits.
 fn float64_atan_polynomial(x: float64) -> float64 {
     var sum = float64(-1.9679704878205957e-05);
     sum = float64_fma(sum, x, float64(0.00021750651076053184));

@@ -14,7 +14,7 @@ fn T_less_ln2_times(x: T, whole: T) -> T_Pair {
 fn T_exponential(x: T) -> T_Exponential {
     let whole = T_nearest_whole(x, T_log2_e());
     let rest = T_fma(T_quick_negative(whole.value), T_ln2_low(), T_less_ln2_times(x, whole.value).high);
-    return T_Exponential(T_fma(T_quick_multiply(rest, rest), T_expm1_polynomial(rest), rest), whole.low_bits);
+    return T_Exponential(T_fenced_fma(T_quick_multiply(rest, rest), T_expm1_polynomial(rest), rest), whole.low_bits);
 }
 
 // Whether exp(x) and exp(-x) are both normal.

@@ -50,7 +50,7 @@ fn T_octave_of_successor(x: T) -> T_Octave {
 
 fn T_log_of_fraction(parts: T_Octave) -> T {
     let x = parts.excess;
-    return T_fma(T_quick_multiply(x, T_log1p_polynomial(x)), x, x);
+    return T_fenced_fma(T_quick_multiply(x, T_log1p_polynomial(x)), x, x);
 }
 
 fn T_log_of_octave(parts: T_Octave) -> T {

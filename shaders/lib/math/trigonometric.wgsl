@@ -71,13 +71,23 @@ fn T_atan(x: T) -> T {
     return T_copysign(T_octant_angle(T_select(size, inverse, steep), steep), x);
 }
 
+// The ratio of two magnitudes. Two zeros lie on the axis, and two infinities on the diagonal.
+fn T_slope(small: T, large: T) -> T {
+    if T_below(large, T(1e14)) & !T_below(small, T(1e-14)) {
+        return T_close_divide(small, large);
+    }
+    if T_iszero(small) | !T_isfinite(large) {
+        return T_select(T_select(T(0), T(1), T_isinf(small)), large, T_isnan(large));
+    }
+    let rise = T_frexp(small);
+    let run = T_frexp(large);
+    return T_ldexp(T_close_divide(rise.fraction, run.fraction), rise.exponent - run.exponent);
+}
+
 fn T_atan2(y: T, x: T) -> T {
     let steep = U_less(T_magnitude_bits(x), T_magnitude_bits(y));
     let large = T_abs(T_select(x, y, steep));
     let small = T_abs(T_select(y, x, steep));
-    // Two zeros lie on the axis, and two infinities on the diagonal.
-    let level = T_select(T(1), T(0), T_iszero(large));
-    let tied = U_equal(T_to_bits(small), T_to_bits(large)) & !T_isnan(large);
-    let angle = T_octant_angle(T_select(T_divide(small, large), level, tied), steep);
+    let angle = T_octant_angle(T_slope(small, large), steep);
     return T_copysign(T_select(angle, T_minus(T_pi(), angle), T_signbit(x)), y);
 }
