@@ -10,7 +10,7 @@ from ...._core import dtypes
 from ...._core.values import View
 from ...context import Context
 from ..matmul import matmul, subtract_product
-from .spectral_input import conjugate, regrouped, zeros
+from .blocks import adjoint, in_shape, zeros
 
 _THREADS = 512
 _ROWS = 4
@@ -76,8 +76,8 @@ def apply_reflectors(gpu: Context, reflectors: View, vectors: View) -> None:
     """Multiplies `vectors`, of shape (count, sides, n, n), from the left by the product of each side's reflectors."""
     count, sides, height, _ = reflectors.shape
     order = vectors.shape[-1]
-    blocked = regrouped(reflectors, (count, sides, height // _BLOCK, _BLOCK, order + 1))[..., :order]
-    adjoints = gpu.resident(conjugate(blocked))
+    blocked = in_shape(reflectors, (count, sides, height // _BLOCK, _BLOCK, order + 1))[..., :order]
+    adjoints = adjoint(gpu, blocked).transposed()
     overlaps = matmul(gpu, adjoints, blocked.transposed())
     weighted = gpu.empty(blocked.shape, blocked.dtype)
     rows = weighted.size // _BLOCK

@@ -12,9 +12,10 @@ from ...._core import dtypes, ops
 from ...._core.elementwise import apply, as_dtype
 from ...._core.values import Value, View
 from ...context import Context
+from .blocks import as_stack, in_shape
 from .condense import apply_reflectors, condense, reflector_bytes
 from .jacobi import diagonalise, largest_order
-from .spectral_input import as_stack, in_pieces, normalise, regrouped
+from .spectral_stacks import in_pieces, normalise
 from .tridiagonal import padded_bytes, solve_tridiagonal
 
 
@@ -29,7 +30,7 @@ def eigh(gpu: Context, matrices: Value, vectors: bool) -> tuple[View, View | Non
     else:
         bytes_each = max(padded_bytes(gpu, order, dtype), reflector_bytes(order, dtype))
         results = in_pieces(gpu, stack, bytes_each, lambda piece: _by_tridiagonal(gpu, piece, vectors))
-    return regrouped(results[0], shape[:-1]), regrouped(results[1], shape) if vectors else None
+    return in_shape(results[0], shape[:-1]), in_shape(results[1], shape) if vectors else None
 
 
 def _by_tridiagonal(gpu: Context, stack: View, vectors: bool) -> list[View]:

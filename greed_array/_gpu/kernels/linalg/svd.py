@@ -9,16 +9,18 @@ or infinity raises LinAlgError. Only that status is read back, once.
 """
 
 from collections.abc import Sequence
+from typing import Literal
 
 from ...._core import dtypes, ops
 from ...._core.elementwise import apply, as_dtype
-from ...._core.values import Scalar, Value, View
+from ...._core.values import Value, View
 from ...context import Context
 from ..matmul import matmul
+from .blocks import adjoint, as_stack, in_shape
 from .condense import apply_reflectors, condense, reflector_bytes
 from .jacobi import diagonalise, largest_order
 from .qr import qr
-from .spectral_input import as_stack, conjugate, in_pieces, normalise, regrouped, zeros
+from .spectral_stacks import in_pieces, normalise
 from .tridiagonal import padded_bytes, solve_tridiagonal
 
 # Up to this many rows, or twice the columns, rotating a matrix padded to a square costs less than QR.
@@ -37,23 +39,22 @@ def svd(gpu: Context, matrices: Value, vectors: bool, full: bool) -> tuple[View 
         values = gpu.empty((*batch, rank), dtypes.real_of(matrices.dtype))
         if not vectors:
             return None, values, None
-        return _identities(gpu, left_shape, matrices.dtype), values, _identities(gpu, right_shape, matrices.dtype)
+        # Each factor is empty or an identity, as is the Q of a matrix with no columns.
+        mode: Literal["complete", "reduced"] = "complete" if full else "reduced"
+        left, right = (
+            qr(gpu, gpu.empty((*batch, extent, rank), matrices.dtype), mode)[0] for extent in (rows, columns)
+        )
+        return left, values, right and in_shape(right, right_shape)
 
     stack = as_stack(gpu, matrices)
     values, *factors = _not_wide(gpu, stack.transposed() if rows < columns else stack, vectors, full)
-    values = regrouped(values, (*batch, rank))
+    values = in_shape(values, (*batch, rank))
     if not vectors:
         return None, values, None
     if rows < columns:
         factors = [factor.transposed() for factor in reversed(factors)]
     left, right = map(gpu.contiguous, factors)
-    return regrouped(left, left_shape), values, regrouped(right, right_shape)
-
-
-def _identities(gpu: Context, shape: tuple[int, ...], dtype: dtypes.DType) -> View:
-    result = zeros(gpu, shape, dtype)
-    gpu.assign(result.diagonal(), Scalar(dtypes.coerce(1, dtype), dtype))
-    return result
+    return in_shape(left, left_shape), values, in_shape(right, right_shape)
 
 
 def _not_wide(gpu: Context, stack: View, vectors: bool, full: bool) -> Sequence[View]:
@@ -86,7 +87,7 @@ def _by_bidiagonal(gpu: Context, stack: View, vectors: bool) -> list[View]:
     count, order, _ = stack.shape
     work = gpu.empty((count, 2, order, order), stack.dtype)
     units = normalise(gpu, stack, work[:, 0], hermitian=False)
-    gpu.assign(work[:, 1], conjugate(work[:, 0].transposed()))
+    gpu.assign(work[:, 1], adjoint(gpu, work[:, 0]))
     band, reflectors = condense(gpu, work)
     eigenvalues, eigenvectors = solve_tridiagonal(gpu, band, "SVD")
 
@@ -101,7 +102,7 @@ def _by_bidiagonal(gpu: Context, stack: View, vectors: bool) -> list[View]:
     halves = upper.restrided(work.shape, (matrix_stride, -row_stride, 2 * row_stride, column_stride), row_stride)
     gpu.assign(work, as_dtype(_orthonormalised(gpu, halves), work.dtype))
     apply_reflectors(gpu, reflectors, work)
-    return [values, work[:, 1], gpu.resident(conjugate(work[:, 0].transposed()))]
+    return [values, work[:, 1], adjoint(gpu, work[:, 0])]
 
 
 def _orthonormalised(gpu: Context, halves: View) -> Value:

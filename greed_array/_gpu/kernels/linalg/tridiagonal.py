@@ -9,8 +9,8 @@ from ...._core.dtypes import DType
 from ...._core.values import View
 from ...context import Context
 from ..matmul import matmul
+from .blocks import in_shape
 from .jacobi import diagonalise, largest_order
-from .spectral_input import regrouped
 
 _LEAF = 32
 _THREADS = 128
@@ -60,5 +60,5 @@ def solve_tridiagonal(gpu: Context, band: View, subject: str) -> tuple[View, Vie
         secular.launch(-(-poles * _LANES // _THREADS), records, *sizes)
         weights.launch(-(-poles * _LANES // _THREADS), records, *sizes)
         mix.launch(-(-poles // _THREADS), [*records, values, mixing], *sizes)
-        vectors = regrouped(matmul(gpu, vectors, mixing), (poles // width, width, width))
-    return regrouped(values, (count, padded))[:, :order], vectors[:, :order, :order]
+        vectors = in_shape(matmul(gpu, vectors, mixing), (poles // width, width, width))
+    return in_shape(values, (count, padded))[:, :order], vectors[:, :order, :order]

@@ -1,38 +1,14 @@
-"""Readies matrices for `eigh` and `svd`: as one stack, in pieces that fit a buffer, and scaled."""
+"""Readies matrices for `eigh` and `svd`: scaled, and in pieces that fit a buffer."""
 
 from collections.abc import Callable, Sequence
-from math import prod
 
-from ...._core import dtypes, layout, ops
-from ...._core.elementwise import apply
-from ...._core.layout import Shape
-from ...._core.values import Scalar, Value, View
+from ...._core import dtypes
+from ...._core.values import View
 from ...context import Context
+from .blocks import zeros
 
 _THREADS = 256
 _ELEMENTS_EACH = 16
-
-
-def as_stack(gpu: Context, matrices: Value) -> View:
-    """The matrices with exactly one batch axis."""
-    view = gpu.resident(matrices)
-    shape = (prod(view.shape[:-2]), *view.shape[-2:])
-    return view.reshaped(shape) or regrouped(gpu.copy(view), shape)
-
-
-def regrouped(view: View, shape: Shape) -> View:
-    """A contiguous view in another shape."""
-    return view.restrided(shape, layout.contiguous_strides(shape))
-
-
-def zeros(gpu: Context, shape: Shape, dtype: dtypes.DType) -> View:
-    result = gpu.empty(shape, dtype)
-    gpu.assign(result, Scalar(dtypes.coerce(0, dtype), dtype))
-    return result
-
-
-def conjugate(view: View) -> Value:
-    return apply(ops.OPS["conj"], view) if view.dtype.kind == "c" else view
 
 
 def normalise(gpu: Context, stack: View, out: View, hermitian: bool) -> View:

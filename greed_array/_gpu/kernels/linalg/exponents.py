@@ -1,0 +1,31 @@
+"""Exact scaling by powers of two. Exponents are whole numbers in the matrices' real dtype."""
+
+from ...._core.elementwise import apply
+from ...._core.ops import FLOATING, OPS, Op
+from ...._core.values import Value, View
+from ...context import Context
+from ..reduce import reduce
+
+_EXPONENT = Op("binary_exponent", FLOATING, 6, result="real")
+_SCALE = Op("binary_scale", FLOATING, 20)
+
+
+def exponents_of(value: Value) -> Value:
+    """The exponent of each entry's larger part. That of zero is below all others."""
+    return apply(_EXPONENT, value)
+
+
+def scaled(value: Value, exponents: Value) -> Value:
+    """`value * 2 ** exponents`."""
+    return apply(_SCALE, value, exponents)
+
+
+def column_exponents(gpu: Context, stack: View, of_rows: View | None = None) -> View:
+    """The greatest exponent in each column, once the exponents `of_rows` are taken out."""
+    exponents = exponents_of(stack)
+    return reduce(gpu, "max", exponents if of_rows is None else apply(OPS["subtract"], exponents, of_rows), (1,))
+
+
+def balanced(stack: View, of_rows: View, of_columns: View) -> Value:
+    """With these exponents taken out of the rows and the columns."""
+    return scaled(stack, apply(OPS["negative"], apply(OPS["add"], of_rows, of_columns)))

@@ -1,0 +1,131 @@
+"""Householder QR of one panel. A panel too tall for a workgroup is cut into tiles, whose R factors are stacked and
+factorised in turn: a tree, known as TSQR.
+"""
+
+from typing import NamedTuple
+
+from ...._core import dtypes
+from ...._core.dtypes import DType
+from ...._core.elementwise import apply
+from ...._core.ops import OPS
+from ...._core.values import View
+from ...context import Context
+from ..matmul import matmul, subtract_product
+from .blocks import adjoint, register_entries
+
+_MAX_WIDTH = 64
+# Every thread adds up all the teams' partial sums.
+_MAX_TEAMS = 16
+_MAX_WORKGROUP_BYTES = 1 << 15
+
+
+class _Tiling(NamedTuple):
+    """The options of shaders/linalg/tile.wgsl, and how a workgroup is shared out."""
+
+    threads: int
+    each: int
+    lines: int
+    teams: int
+    slots: int
+
+    @property
+    def height(self) -> int:
+        return self.teams * self.each
+
+
+def _tiling(gpu: Context, dtype: DType, rows: int, columns: int) -> _Tiling:
+    each = min(8 if columns <= 8 else 32 if columns <= 32 else 64, register_entries(gpu, dtype))
+    threads = min(256 if each == 8 else 512, gpu.traits.workgroup_size)
+    room = min(gpu.traits.workgroup_bytes, _MAX_WORKGROUP_BYTES) - 2 * threads * dtype.itemsize
+    lines = min(room // (2 * (each * dtype.itemsize + 16)), 4 * threads // each)
+    held = min(threads // columns, lines)
+    teams = min(-(-rows // each), held, _MAX_TEAMS)
+    return _Tiling(threads, each, lines, teams, held // teams)
+
+
+def panel_width(gpu: Context, dtype: DType) -> int:
+    """The widest panel whose tree still shrinks fourfold at each level."""
+    width = _MAX_WIDTH
+    while gpu.plan(_tiling, dtype, 1 << 30, width).height < 4 * width:
+        width //= 2
+    return width
+
+
+def fits_one_tile(gpu: Context, panel: View) -> bool:
+    return panel.shape[1] <= gpu.plan(_tiling, panel.dtype, *panel.shape[1:]).height
+
+
+def _launch(gpu: Context, template: str, v: View, top: View, third: View, columns: int, *own: int) -> None:
+    count, rows, reflectors = v.shape
+    tiling = gpu.plan(_tiling, v.dtype, rows, columns)
+    tiles = -(-rows // tiling.height)
+    kernel = gpu.kernel(template, T=v.dtype, threads=tiling.threads, each=tiling.each, lines=tiling.lines)
+    kernel.launch(
+        -(-count * tiles // tiling.slots),
+        [v, top, third],
+        *(rows, columns, min(rows, reflectors), tiling.height, tiling.teams, tiling.slots, tiles, count * tiles),
+        *(v.offset, *v.strides[:2], top.offset, *top.strides[:2]),
+        *own,
+    )
+
+
+def reflect(gpu: Context, panel: View, r: View) -> list[View]:
+    """Writes the panel's R to `r`. Returns the reflectors of each level of the tree; the first replace the panel."""
+    count, rows, columns = panel.shape
+    height = gpu.plan(_tiling, panel.dtype, rows, columns).height
+    # A short last tile has fewer rows of R. Padding them with zeros would spoil Q if the rank is deficient.
+    stacked_rows = rows // height * columns + min(rows % height, columns)
+    top = r if rows <= height else gpu.empty((count, stacked_rows, columns), panel.dtype)
+    _launch(gpu, "linalg/qr_reflect", panel, top, top, columns, False)
+    return [panel] if top is r else [panel, *reflect(gpu, top, r)]
+
+
+def expand(gpu: Context, levels: list[View], q: View) -> None:
+    """Writes the first columns of Q, and uses up `levels`. Unless there is one level, `q` is as wide as they are."""
+    top = None
+    for level in reversed(levels):
+        out = q if level is levels[0] else level
+        _launch(
+            gpu, "linalg/qr_expand", level, top or level, out, q.shape[2], top is None, out.offset, *out.strides[:2]
+        )
+        top = level
+
+
+def _invert(gpu: Context, block: View, rebuilds: bool, writes_diagonal: bool) -> tuple[View, View]:
+    """The middle factor and the signs of shaders/linalg/qr_middle.wgsl."""
+    count, _, size = block.shape
+    middle = gpu.empty((count, size, size), block.dtype)
+    signs = gpu.empty((count, size), dtypes.real_of(block.dtype))
+    kernel = gpu.kernel("linalg/qr_middle", T=block.dtype, each=gpu.plan(panel_width, block.dtype))
+    kernel.launch(count, [block, middle, signs], size, block.offset, *block.strides[:2], rebuilds, writes_diagonal)
+    return middle, signs
+
+
+def lapack_signs(gpu: Context, q: View) -> View:
+    """The signs that turn the columns of a tree's Q, and the rows of its R, into those of plain Householder QR."""
+    return _invert(gpu, q, rebuilds=True, writes_diagonal=False)[1]
+
+
+class BlockReflector(NamedTuple):
+    """The unitary matrix I - V M V^H."""
+
+    vectors: View
+    middle: View
+
+    def apply(self, gpu: Context, target: View, inverse: bool) -> None:
+        """Multiplies `target` from the left, in place."""
+        products = matmul(gpu, adjoint(gpu, self.vectors), target)
+        middle = adjoint(gpu, self.middle) if inverse else self.middle
+        subtract_product(gpu, target, self.vectors, matmul(gpu, middle, products))
+
+
+def block_reflector(gpu: Context, panel: View, r: View) -> BlockReflector:
+    """The complete Q of a panel that is not wide, whose place its vectors take. Writes R to `r`."""
+    if fits_one_tile(gpu, panel):
+        gram = gpu.empty(r.shape, r.dtype)
+        _launch(gpu, "linalg/qr_reflect", panel, r, gram, panel.shape[2], True)
+        return BlockReflector(panel, _invert(gpu, gram, rebuilds=False, writes_diagonal=False)[0])
+    expand(gpu, reflect(gpu, panel, r), panel)
+    middle, signs = _invert(gpu, panel, rebuilds=True, writes_diagonal=True)
+    gpu.assign(r, apply(OPS["multiply"], r, signs[:, :, None]))
+    return BlockReflector(panel, middle)
