@@ -1,6 +1,7 @@
 // A pass of any length that fits: the radices are parameters, and the stages go back and forth between the halves
 // of workgroup memory. There the workgroup's lines are interleaved.
 
+# from "fft/loops.wgsl" import each with context
 # include "fft/ends.wgsl"
 
 struct Params {
@@ -14,7 +15,11 @@ struct Params {
 const WORKGROUP_SIZE = {{ threads }}u;
 const HALF = {{ threads * points }}u;
 
-var<workgroup> cells: array<T, 2u * HALF>;
+// As words, a point is aligned, and so moves in one access.
+var<workgroup> cells: array<{{ words_type(T.itemsize) }}, 2u * HALF>;
+
+fn take(cell: u32) -> T { return T_from_words(cells[cell]); }
+fn put(cell: u32, z: T) { cells[cell] = T_to_words(z); }
 
 // Exact below 2^16 however the device rounds, and far cheaper than an integer division.
 fn quotient(dividend: u32, divisor: u32) -> u32 { return u32((f32(dividend) + 0.5) * (1.0 / f32(divisor))); }
@@ -38,7 +43,7 @@ fn stage{{ radix }}(lane: u32, span: u32, old: u32, fresh: u32) {
         let phase = j - quotient(j, span) * span;
         var x = array(
             # for r in range(radix)
-            cells[old + (j + {{ r }}u * count) * params.slots],
+            take(old + (j + {{ r }}u * count) * params.slots),
             # endfor
         );
         if span > 1u {
@@ -49,7 +54,7 @@ fn stage{{ radix }}(lane: u32, span: u32, old: u32, fresh: u32) {
         let y = butterfly{{ radix }}(x);
         let first = fresh + ((j - phase) * {{ radix }}u + phase) * params.slots;
         # for r in range(radix)
-        cells[first + {{ r }}u * span * params.slots] = y[{{ r }}];
+        put(first + {{ r }}u * span * params.slots, y[{{ r }}]);
         # endfor
     }
 }
@@ -69,23 +74,23 @@ fn direct_stage(radix: u32, lane: u32, span: u32, old: u32, fresh: u32) {
         for (var first = 0u; first < radix; first += 8u) {
             var part = T(0);
             for (var r = first; r < min(first + 8u, radix); r++) {
-                let term = cells[old + (j + r * count) * params.slots];
+                let term = take(old + (j + r * count) * params.slots);
                 part = add(part, multiply(term, roots_load(params.length - 1u + angle)));
                 angle = min(angle + turn, angle + turn - 2u * params.length);
             }
             total = add(total, part);
         }
-        cells[fresh + point * params.slots] = total;
+        put(fresh + point * params.slots, total);
     }
 }
 
 fn run(group: u32, thread: u32) {
     let reader = seat_of(thread, reads_across());
     if reader.slot < params.slots {
-        let x = load(group * params.slots + reader.slot, reader.lane, params.lanes);
-        # for point in range(points)
-        cells[(reader.lane + {{ point }}u * params.lanes) * params.slots + reader.slot] = x[{{ point }}];
-        # endfor
+        var x = load(group * params.slots + reader.slot, reader.lane, params.lanes);
+        # call(point) each(points)
+        put((reader.lane + {{ point }} * params.lanes) * params.slots + reader.slot, x[{{ point }}]);
+        # endcall
     }
     workgroupBarrier();
 
@@ -113,14 +118,14 @@ fn run(group: u32, thread: u32) {
     if writer.slot < params.slots {
         var terms = Points();
         var mirrors = Points();
-        # for point in range(points)
-        let k{{ point }} = writer.lane + {{ point }}u * params.lanes;
-        terms[{{ point }}] = cells[half + k{{ point }} * params.slots + writer.slot];
+        # call(point) each(points)
+        let k = writer.lane + {{ point }} * params.lanes;
+        terms[{{ point }}] = take(half + k * params.slots + writer.slot);
         # if writes == "spectrum"
-        let mirror{{ point }} = select(0u, params.length - k{{ point }}, k{{ point }} - 1u < params.length);
-        mirrors[{{ point }}] = cells[half + mirror{{ point }} * params.slots + writer.slot];
+        let mirror = select(0u, params.length - k, k - 1u < params.length);
+        mirrors[{{ point }}] = take(half + mirror * params.slots + writer.slot);
         # endif
-        # endfor
+        # endcall
         store(group * params.slots + writer.slot, writer.lane, params.lanes, params.length, terms, mirrors);
     }
 }

@@ -5,21 +5,9 @@
 // `reads` is "complex", "real", "pairs" (neighbouring reals as one number), "hermitian" (half of a spectrum, mirrored)
 // or "spectrum" (the same, tangled to half its length). `writes` is one of the first three, or "spectrum".
 
+# from "fft/loops.wgsl" import each with context
 # include "fft/arithmetic.wgsl"
 # include "fft/butterflies.wgsl"
-
-// Unrolled, a thread's loads are all in flight at once. Where nothing gains from that, a loop compiles sooner.
-# macro each(count)
-# if unrolled
-# for point in range(count)
-{{ caller("%du" % point) }}
-# endfor
-# else
-for (var point = 0u; point < {{ count }}u; point++) {
-    {{ caller("point") }}
-}
-# endif
-# endmacro
 
 struct Params {
     lines: u32,
@@ -60,6 +48,9 @@ var<storage, read_write> out: Elements<{{ "R" if writes in ("real", "pairs") els
 fn {{ name }}() -> bool { return {{ switches[name] | lower if switches else "params." ~ name }}; }
 # endfor
 
+// Whether any point lies past the stored elements at either end.
+fn clips() -> bool { return {{ clips | lower }}; }
+
 alias Points = array<T, {{ points }}>;
 
 // A thread's line in its workgroup, and its first point there.
@@ -76,13 +67,14 @@ fn locate(line: u32) -> Line {
 }
 
 fn stored(start: u32, index: u32) -> T {
-    let element = source_load(start + min(index, params.source_count - 1u) * params.source_step);
+    let is_zero = clips() & (index >= params.source_count);
+    let element = source_load(start + select(index, 0u, is_zero) * params.source_step);
     # if reads in ("real", "pairs")
     let z = T(element, R(0));
     # else
     let z = T(element.re, R_quick_multiply(element.im, params.source_sign));
     # endif
-    return T_select(T(0), z, index < params.source_count);
+    return T_select(z, T(0), is_zero);
 }
 
 fn real_if(z: T, condition: bool) -> T { return T(z.re, R_select(z.im, R(0), condition)); }
@@ -155,11 +147,19 @@ fn store(index: u32, lane: u32, lanes: u32, length: u32, terms: Points, mirrors:
         output(start, length, T(R_quick_multiply(R_quick_subtract(y[0].re, y[0].im), R(2)), R(0)));
     }
     var opposite = mirrors;
+    # if "derive" in tune
+    let base = roots_load(length - 1u + lane);
+    # for point in range(points)
+    # set w = roots_of_unity(2 * points)[point]
+    y[{{ point }}] = untangle(y[{{ point }}], opposite[{{ point }}], multiply(base, T(R({{ w.real }}), R({{ w.imag }}))));
+    # endfor
+    # else
     # call(point) each(points)
     y[{{ point }}] = untangle(
         y[{{ point }}], opposite[{{ point }}], roots_load(length - 1u + min(lane + {{ point }} * lanes, length))
     );
     # endcall
+    # endif
     # else
     if weighs_output() {
         # call(point) each(points)
@@ -171,7 +171,7 @@ fn store(index: u32, lane: u32, lanes: u32, length: u32, terms: Points, mirrors:
     # endif
     y[0] = real_if(y[0], params.starts_real && first == 0u);
     # call(point) each(points)
-    if lane + {{ point }} * lanes < length && first + {{ point }} * step < params.out_count {
+    if !clips() | ((lane + {{ point }} * lanes < length) & (first + {{ point }} * step < params.out_count)) {
         output(start, first + {{ point }} * step, y[{{ point }}]);
     }
     # endcall

@@ -13,7 +13,11 @@
 
 const WORKGROUP_SIZE = {{ slots * lanes }}u;
 
-var<workgroup> cells: array<{{ "R" if halved else "T" }}, {{ slots * pitch }}>;
+// As words, a point is aligned, and so moves in one access.
+# set held = R if halved else T
+var<workgroup> cells: array<{{ words_type(held.itemsize) }}, {{ slots * pitch }}>;
+
+fn take(cell: u32) -> {{ held }} { return {{ held }}_from_words(cells[cell]); }
 
 fn cell(seat: Seat, point: u32) -> u32 { return seat.slot * {{ pitch }}u + point + point / {{ banks }}u; }
 
@@ -43,12 +47,19 @@ fn run(group: u32, thread: u32) {
     {
         # if span > 1
         let phase = ({{ seat }}.lane + {{ turn * lanes }}u) % {{ span }}u;
+        # for r in range(1, radix)
+        # if "derive" in tune and r > 4 and r % 4
+        let twiddle{{ r }} = multiply(twiddle{{ r % 4 }}, twiddle{{ r - r % 4 }});
+        # else
+        let twiddle{{ r }} = roots_load({{ r * span - 1 }}u + phase);
+        # endif
+        # endfor
         # endif
         let y = butterfly{{ radix }}(array(
             x[{{ turn }}],
             # for r in range(1, radix)
             # if span > 1
-            multiply(x[{{ turn + r * turns }}], roots_load({{ r * span - 1 }}u + phase)),
+            multiply(x[{{ turn + r * turns }}], twiddle{{ r }}),
             # else
             x[{{ turn + r * turns }}],
             # endif
@@ -71,14 +82,14 @@ fn run(group: u32, thread: u32) {
         let phase = {{ seat }}.lane % {{ step }}u;
         let first = cell({{ seat }}, ({{ seat }}.lane - phase) * {{ points }}u + phase);
         # for point in range(points)
-        cells[first + {{ gap(point * step) }}] = x[{{ point }}]{{ part }};
+        cells[first + {{ gap(point * step) }}] = {{ held }}_to_words(x[{{ point }}]{{ part }});
         # endfor
         workgroupBarrier();
         # for point in range(points)
         # if stage.last
-        mirrors[{{ point }}]{{ part }} = cells[cell(writer, ({{ length - point * lanes }}u - writer.lane) % {{ length }}u)];
+        mirrors[{{ point }}]{{ part }} = take(cell(writer, ({{ length - point * lanes }}u - writer.lane) % {{ length }}u));
         # else
-        x[{{ point }}]{{ part }} = cells[cell(writer, writer.lane) + {{ gap(point * lanes) }}];
+        x[{{ point }}]{{ part }} = take(cell(writer, writer.lane) + {{ gap(point * lanes) }});
         # endif
         # endfor
     }

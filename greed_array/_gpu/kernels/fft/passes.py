@@ -1,5 +1,6 @@
 """Plans and launches the passes of a transform whose length has only small prime factors."""
 
+from collections.abc import Hashable
 from typing import Literal, NamedTuple, TypeAlias
 
 from ...._core import dtypes, layout
@@ -17,6 +18,7 @@ Form: TypeAlias = Literal["complex", "real", "pairs", "hermitian", "spectrum"]
 
 # This many neighbouring lines are worth moving together.
 MIN_ACROSS = 4
+TUNE: tuple[str, ...] = ()
 
 
 class Reading(NamedTuple):
@@ -139,15 +141,27 @@ def _plan_pass(
     )
     tile = tile_for(machine, length, switches.reads_across or switches.writes_across)
     assert tile is not None
+    points_in = count // 2 if reading.form == "pairs" else count - (reading.form == "spectrum")
+    points_out = out[0][1] // (2 if writing.form == "pairs" else 1)
+    clips = not tile.specialised or min(points_in, points_out) < columns * length or "clip" in TUNE
     choose = _specialised if tile.specialised else _general
     kernel, slots, stages, tile_parameters = choose(
-        gpu, machine, dtype, length, tile, switches, reads=reading.form, writes=writing.form
+        gpu,
+        machine,
+        dtype,
+        length,
+        tile,
+        switches,
+        reads=reading.form,
+        writes=writing.form,
+        clips=clips,
+        tune=TUNE if tile.specialised else (),
     )
     parameters = (
         *circle(2 * reading.extent if reading.form == "spectrum" else done * length),
         *(lines, length, *divisor(inner), *divisor(columns), *divisor(done)),
         *(stride & 0xFFFFFFFF for stride in strides),
-        *(count, reading.extent, *out[1], out[0][1] // (2 if writing.form == "pairs" else 1)),
+        *(count, reading.extent, *out[1], points_out),
         *(-1 if reading.conjugates else 1, reading.first_weight or 0, writing.starts_real, *switches),
     )
     return _Pass(kernel, -(-lines // slots), stages, parameters, tile_parameters)
@@ -158,7 +172,7 @@ _Choice: TypeAlias = tuple[Kernel, int, tuple[int, ...], tuple[int, ...]]
 
 
 def _general(
-    gpu: Context, machine: Machine, dtype: DType, length: int, tile: Tile, switches: _Switches, **forms: Form
+    gpu: Context, machine: Machine, dtype: DType, length: int, tile: Tile, switches: _Switches, **ends: Hashable
 ) -> _Choice:
     kernel = fft_kernel(
         gpu,
@@ -169,7 +183,7 @@ def _general(
         points=tile.points,
         switches=None,
         unrolled=gpu.traits.is_hardware and len(machine.radices) > 1,
-        **forms,
+        **ends,
     )
     # Threads along a line would meet in one bank if the interleaved lines were a multiple of four.
     slots = tile.slots - (tile.slots % 4 == 0 and not (switches.reads_across and switches.writes_across))
@@ -179,7 +193,7 @@ def _general(
 
 
 def _specialised(
-    gpu: Context, machine: Machine, dtype: DType, length: int, tile: Tile, switches: _Switches, **forms: Form
+    gpu: Context, machine: Machine, dtype: DType, length: int, tile: Tile, switches: _Switches, **ends: Hashable
 ) -> _Choice:
     whole, bits = divmod(length.bit_length() - 1, 4)
     stages = (16,) * whole + (1 << bits,) * (bits > 0)
@@ -192,9 +206,9 @@ def _specialised(
         length=length,
         slots=tile.slots,
         points=tile.points,
-        halved=tile.slots * length * dtype.itemsize * 4 > gpu.traits.workgroup_bytes * 3,
+        halved="halved" in TUNE or tile.slots * length * dtype.itemsize * 4 > gpu.traits.workgroup_bytes * 3,
         switches=switches,
         unrolled=True,
-        **forms,
+        **ends,
     )
     return kernel, tile.slots, stages, ()

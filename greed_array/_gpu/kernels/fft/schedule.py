@@ -13,6 +13,8 @@ _PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61)
 # Below this many elements, a power of two does not earn a kernel of its own.
 MIN_SPECIALISED_SIZE = 1 << 18
 _MIN_SPECIALISED_LENGTH = 64
+RADICES = (2, 3, 4, 5, 6, 7, 8, 9)
+SOFTWARE_RADICES = (2, 3, 4, 5)
 GENERAL_THREADS = 256
 GENERAL_POINTS = 8
 SPECIALISED_POINTS = 16
@@ -50,8 +52,8 @@ def machine_for(traits: Traits, dtype: DType, size: int) -> Machine:
     general = min(cells // (2 * GENERAL_THREADS), 12) * GENERAL_THREADS
     # A cell may hold half of a point, and padding takes up to a quarter.
     specialised = min(1 << (cells * 3 // 2).bit_length() - 1, min(traits.workgroup_size, 512) * SPECIALISED_POINTS)
-    # Each emulated butterfly would add seconds to the compile.
-    radices = (2,) if emulated else (2, 3, 4, 5, 6, 7, 8, 9)
+    # Emulated or on a software adapter, each butterfly adds much to the compile.
+    radices = (2,) if emulated else RADICES if traits.is_hardware else SOFTWARE_RADICES
     return Machine(dtype.itemsize, radices, general, 0 if small or emulated else specialised, small)
 
 
