@@ -41,7 +41,10 @@ from ._core.dtypes import (
     uint64,
 )
 from ._core.errors import DeviceLostError, KernelCompileError
+from ._interop.dask_hooks import register_chunk_type as _register_chunk_type
 from ._interop.dlpack import *
 
 __version__ = "0.1.0"
 newaxis = None
+
+_register_chunk_type(Array)

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import ctypes
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+import greed_array as xp
+
 from .._api.devices import resolve_device
-from .._core import memory
+from .._core import layout, memory
 from .._core.device import Device
 from .._core.values import Handle, HostArray, Value
-
-if TYPE_CHECKING:
-    from .._api.array import Array
+from .._gpu.runtime.adapters import find_adapters
+from .transfers import implicit_copy
 
 __all__ = ["from_dlpack"]
 
@@ -23,6 +24,8 @@ class DeviceType(IntEnum):
     """DLPack's codes for the kinds of memory that we hold."""
 
     CPU = 1
+    VULKAN = 7
+    METAL = 8
     WEBGPU = 15
 
 
@@ -46,29 +49,29 @@ _pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char
 
 
 def device_of(value: Value) -> tuple[DeviceType, int]:
-    device = value.device
-    return (DeviceType.WEBGPU, int(device.name.partition(":")[2])) if device._has_gpu else (DeviceType.CPU, 0)
+    if not value.device._has_gpu:
+        return DeviceType.CPU, 0
+    index = int(value.device.name.partition(":")[2])
+    return DeviceType.__members__.get(find_adapters()[index].backend.upper(), DeviceType.WEBGPU), index
 
 
 def export(value: Value, stream: Any, max_version: Any, dl_device: Any, copy: bool | None) -> Any:
-    """A capsule in host memory: shared on the `cpu` device, and a copy from any other."""
     if stream is not None:
         raise ValueError(f"greed_array has no streams: pass stream=None, not {stream!r}")
-    wanted = device_of(value) if dl_device is None else tuple(dl_device)
-    if wanted != (DeviceType.CPU, 0):
+    if dl_device is not None and (getattr(dl_device[0], "value", dl_device[0]), dl_device[1]) != (DeviceType.CPU, 0):
         raise BufferError(
-            f"an array on {value.device} cannot be exported to DLPack device ({int(wanted[0])}, {wanted[1]}); "
+            f"an array on {value.device} cannot be exported to DLPack device {dl_device}; "
             "ask for a copy on the host, as in numpy.from_dlpack(x, device='cpu')"
         )
     if not value.device._has_gpu:
         view = memory.stored(value)
-        # PyTorch aborts on a negative stride.
-        if copy is None and min(view.strides, default=0) < 0:
-            copy = True
-        return view.numpy().__dlpack__(max_version=max_version, copy=copy)
+        # PyTorch aborts on a negative stride, and a broadcast must not be written to.
+        awkward = min(view.strides, default=0) < 0 or layout.repeats_elements(view.shape, view.strides)
+        return view.numpy().__dlpack__(max_version=max_version, copy=True if awkward and copy is None else copy)
     if copy is False:
-        raise BufferError(f"an array on {value.device} cannot reach the host without a copy; pass copy=None")
-    return _flagged_as_copy(memory.to_host(value).__dlpack__(max_version=max_version))
+        raise BufferError(f"an array on {value.device} cannot be exported without a copy to the host; pass copy=None")
+    array = implicit_copy(value, "a DLPack export") if dl_device is None else memory.to_host(value)
+    return _flagged_as_copy(array.__dlpack__(max_version=max_version))
 
 
 def _flagged_as_copy(capsule: Any) -> Any:
@@ -86,22 +89,20 @@ def _on_host(x: Any, copy: bool | None) -> HostArray:
     return np.from_dlpack(x, device="cpu")
 
 
-def from_dlpack(x: object, /, *, device: Device | str | None = None, copy: bool | None = None) -> Array:
+def from_dlpack(x: object, /, *, device: Device | str | None = None, copy: bool | None = None) -> xp.Array:
     """An array from any object with `__dlpack__`, such as a NumPy or CuPy array or a PyTorch tensor.
 
     Another library's data goes to `device`, or else to the default device. Memory is shared only with our own arrays,
     and on the `cpu` device with writable C-contiguous host memory.
     """
-    from .._api.creation import asarray
-
     if not (hasattr(x, "__dlpack__") and hasattr(x, "__dlpack_device__")):
         raise AttributeError(f"{type(x).__name__} does not support DLPack; use asarray")
     target = None if device is None else resolve_device(device)
     source = x if isinstance(x, Handle) else _on_host(x, copy)
     if not copy:
         try:
-            return asarray(source, device=target, copy=False)
+            return xp.asarray(source, device=target, copy=False)
         except ValueError as error:
             if copy is False:
                 raise BufferError(str(error)) from None
-    return asarray(source, device=target, copy=True)
+    return xp.asarray(source, device=target, copy=True)

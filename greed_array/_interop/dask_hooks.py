@@ -1,0 +1,37 @@
+"""What Dask asks of a chunk. Nothing here imports Dask."""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+import greed_array as xp
+
+# Hashing widens every element to 64 bits, so it goes in pieces that fit any adapter's buffers.
+_PIECE = 1 << 23
+# Two rounds of a shift and an odd multiplier, which is a bijection.
+_MIXERS = ((32, 0x9E3779B97F4A7C15), (29, 0xBF58476D1CE4E5B9))
+
+
+def register_chunk_type(array_type: type) -> None:
+    """Tells Dask that it may wrap our arrays, if `dask.array` has been imported."""
+    chunk_types = sys.modules.get("dask.array.chunk_types")
+    if chunk_types is not None and not chunk_types.is_valid_chunk_type(array_type):
+        chunk_types.register_chunk_type(array_type)
+
+
+def token(x: Any) -> tuple[Any, ...]:
+    """Equal for equal arrays. The elements are hashed where they are, and only the hash is read back."""
+    flat = xp.reshape(x, (-1,))
+    flat = flat if flat.strides == (flat.itemsize,) else xp.asarray(flat, copy=True)
+    words = flat.view(f"uint{8 * min(x.itemsize, 4)}")
+    sums = [_hash(words[start : start + _PIECE]) for start in range(0, words.size, _PIECE)]
+    digest = np.from_dlpack(xp.stack(sums), device="cpu").tobytes().hex() if sums else ""
+    return "greed_array.Array", x.shape, x.dtype.name, str(x.device), digest
+
+
+def _hash(words: Any) -> Any:
+    mixed = (xp.arange(words.size, dtype=xp.uint64, device=words.device) << 32) | words
+    for shift, multiplier in _MIXERS:
+        mixed = (mixed ^ (mixed >> shift)) * multiplier
+    return xp.sum(mixed ^ (mixed >> 32))
