@@ -8,7 +8,7 @@ import pytest
 
 import greed_array as xp
 
-from support import assert_same, counting, host, sample
+from support import assert_same, counting, sample
 
 
 @pytest.mark.parametrize("dtype", ["bool", "int16", "float32", "complex128"])
@@ -25,7 +25,7 @@ def test_host_input_is_copied(each_executor):
     a = np.ones(3)
     x = xp.asarray(a)
     a[:] = 0
-    host(x)[:] = 2
+    np.asarray(x)[:] = 2
     assert_same(x, np.ones(3))
 
 

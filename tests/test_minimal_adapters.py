@@ -2,7 +2,6 @@
 
 import dataclasses
 import re
-import sys
 import types
 from functools import cache, partial
 
@@ -127,7 +126,7 @@ def test_native_int64_without_float64(rng, name):
 )
 def test_opengl(rng, name, dtype):
     found = [device for device in xp.__array_namespace_info__().devices() if "OpenGL" in device.description]
-    if not found and sys.platform != "linux":
-        pytest.skip("this system has no OpenGL adapter")
+    if not found and find_adapters()[0].is_hardware:
+        pytest.skip("this GPU's driver has no OpenGL adapter that computes")
     assert found, "no OpenGL adapter; on Debian or Ubuntu install libegl1 and libgl1-mesa-dri"
     check(rng, found[0], name, dtype)

@@ -173,4 +173,6 @@ class Context:
         return self.runtime.pool.usage()
 
     def empty_cache(self) -> None:
+        # Plans hold tables, such as an FFT's twiddles.
+        self._plan.cache_clear()
         self.runtime.pool.release()

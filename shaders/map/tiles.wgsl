@@ -11,9 +11,10 @@ const WORKGROUP_SIZE = 256u;
 const SIDE = {{ side }}u;
 const LINES = WORKGROUP_SIZE / SIDE;
 
-// The spare column keeps a line's elements in different banks.
+// The spare column keeps a line's elements in different banks. Tiles hold words, because NVIDIA's driver reads
+// an array of bool in workgroup memory wrongly.
 # for k in tiled
-var<workgroup> tile{{ k }}: array<array<{{ operand.leaves[k].dtype.name }}, SIDE + 1u>, SIDE>;
+var<workgroup> tile{{ k }}: array<array<{{ words_type(operand.leaves[k].dtype.itemsize) }}, SIDE + 1u>, SIDE>;
 # endfor
 
 fn run(group: u32, thread: u32) {
@@ -27,7 +28,9 @@ fn run(group: u32, thread: u32) {
     {
         let line = thread / SIDE + {{ turn }}u * LINES;
         # for k in tiled
-        tile{{ k }}[line][lane] = input{{ operand.leaves[k].buffer }}_load(address{{ k }}(source, min(left + line, params.columns - 1u)));
+        # set leaf = operand.leaves[k]
+        let place{{ k }} = address{{ k }}(source, min(left + line, params.columns - 1u));
+        tile{{ k }}[line][lane] = {{ leaf.dtype.name }}_to_words(input{{ leaf.buffer }}_load(place{{ k }}));
         # endfor
     }
     # endfor
@@ -41,7 +44,7 @@ fn run(group: u32, thread: u32) {
             let value = evaluate(
                 # for leaf in operand.inputs
                 # if loop.index0 in tiled
-                tile{{ loop.index0 }}[lane][line],
+                {{ leaf.dtype.name }}_from_words(tile{{ loop.index0 }}[lane][line]),
                 # else
                 {{ "bitcast<i32>" if leaf.buffer is none else "input%d_load" % leaf.buffer }}(address{{ loop.index0 }}(start, column)),
                 # endif

@@ -46,4 +46,6 @@ def find_adapters() -> tuple[Adapter, ...]:
             handle=handle,
         )
         for handle in sorted(wgpu.gpu.enumerate_adapters_sync(), key=rank)
+        # NVIDIA's OpenGL adapter is listed with a context too old for compute shaders.
+        if handle.limits["max-compute-invocations-per-workgroup"]
     )
