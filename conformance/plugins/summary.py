@@ -64,8 +64,8 @@ class Summary:
             self._known[extra["cause"]] += 1
         elif report.failed:
             self._unlisted[extra.get("error", report.longreprtext)[:160]].append(report.nodeid)
-        elif report.skipped:
-            self._outcomes["xfailed" if "wasxfail" in extra else "skipped"] += 1
+        elif report.skipped or "wasxfail" in extra:
+            self._outcomes["xfail" if "wasxfail" in extra else "skipped"] += 1
         elif report.when == "call":
             self._outcomes["passed"] += 1
 
@@ -87,7 +87,7 @@ class Summary:
         write(
             f"passed: {self._outcomes['passed']}, known failures: {self._known.total()}, "
             f"unlisted failures: {sum(map(len, self._unlisted.values()))}, "
-            f"skipped by the suite: {self._outcomes['skipped']}, xfailed by the suite: {self._outcomes['xfailed']}"
+            f"skipped by the suite: {self._outcomes['skipped']}, marked xfail by it: {self._outcomes['xfail']}"
         )
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:

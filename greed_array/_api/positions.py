@@ -13,14 +13,14 @@ from .._core.layout import Shape
 from .._core.ops import OPS
 from .._core.values import Handle, Ramp, Scalar, Value, host_view
 from .._host import ordering
-from .conversion import _arrays_in, from_object
+from .conversion import arrays_in, from_object
 
 
 def index_value(obj: Any, device: Device) -> Value | None:
     """`obj` as a mask or as integers, or None if it is neither. Host data stays there, to be checked at once."""
     if isinstance(obj, Handle):
         value = obj._value
-    elif isinstance(obj, list | tuple) and next(_arrays_in(obj), None) is not None:
+    elif isinstance(obj, list | tuple) and next(arrays_in(obj), None) is not None:
         value = from_object(obj, None, device)
     else:
         array = np.asarray(obj)

@@ -38,7 +38,7 @@ class _Runs:
         self._shape, size = value.shape, value.size
         flat = memory.reshaped(value, (size,))
         self._order = sorted_rows(flat, positions=True) if keep_order else None
-        self._sorted = sorted_rows(flat) if self._order is None else taken(flat, self._order, "unique")
+        self._sorted = sorted_rows(flat) if self._order is None else taken(flat, self._order)
 
         changes = self._changes()
         positions = apply(OPS["add"], elementwise.ramp(value.device, changes.shape, (1,)), 1)
@@ -53,7 +53,7 @@ class _Runs:
         return apply(OPS["not_equal"], self._sorted[1:], self._sorted[:-1])
 
     def _firsts(self, source: View) -> Array:
-        return wrap(taken(source, self._bounds[:-1], "unique"))
+        return wrap(taken(source, self._bounds[:-1]))
 
     def values(self) -> Array:
         return self._firsts(self._sorted)
@@ -72,7 +72,9 @@ class _Runs:
         if size:
             steps = as_dtype(self._changes(), dtypes.int32)
             ranks = placement.executor_for(size, steps).scan("sum", steps, 0, True)
-            memory.begin_write(size, inverse, self._order, ranks).scatter(inverse, [self._order], ranks, "unique")
+            memory.begin_write(size, inverse, self._order, ranks).scatter(
+                inverse, [self._order], ranks, "", distinct=True
+            )
         return wrap(as_dtype(memory.reshaped(inverse, self._shape), dtypes.int64))
 
 
@@ -113,7 +115,7 @@ def isin(x1: Array | int, x2: Array | int, /, *, invert: bool = False) -> Array:
         nearest = memory.reshaped(members, ())
     else:
         members = sorted_rows(memory.reshaped(members, (members.size,)))
-        nearest = taken(members, insertion_points(members[:-1], needles), "isin")
+        nearest = taken(members, insertion_points(members[:-1], needles))
     found = apply(OPS["equal"], needles, nearest)
     if mixed_signs:
         found = apply(OPS["logical_and"], found, apply(OPS["greater_equal"], needles, 0))

@@ -27,9 +27,9 @@ def insertion_points(haystack: Value, needles: Value, right: bool = False) -> Vi
     return executor.search(haystack, needles, right)
 
 
-def taken(source: Value, positions: Value, operation: str) -> View:
-    """The elements of a one-dimensional `source` at `positions`."""
-    return placement.executor_for(positions.size, source, positions).gather(source, [positions], operation)
+def taken(source: Value, *positions: Value, operation: str = "") -> View:
+    """`source[*positions]`. Unless an `operation` is named, they must be known to be in range."""
+    return placement.executor_for(positions[-1].size, source, *positions).gather(source, positions, operation)
 
 
 def comparands(x1: Any, x2: Any) -> tuple[Value, Value]:
@@ -96,7 +96,7 @@ def searchsorted(
             raise TypeError(f"sorter must hold integers, not {order.dtype}")
         if order.shape != haystack.shape:
             raise ValueError(f"sorter has shape {order.shape}, but the array to search has shape {haystack.shape}")
-        haystack = taken(haystack, order, "searchsorted")
+        haystack = taken(haystack, order, operation="searchsorted")
     dtype = comparison_dtype(haystack, needles)
     haystack, needles = elementwise.as_dtype(haystack, dtype), elementwise.as_dtype(needles, dtype)
     return wrap(insertion_points(haystack, needles, side == "right"))

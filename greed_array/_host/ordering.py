@@ -8,7 +8,7 @@ import numpy as np
 from .._core import dtypes
 from .._core.bounds import check_bounds
 from .._core.values import HostArray, Scalar, Value, View
-from .reductions import _SHORT_SUM, _WIDE
+from .reductions import SHORT_SUM, WIDE
 from .support import array_of, primitive, result_like
 
 _ALL = slice(None)
@@ -17,7 +17,7 @@ _ALL = slice(None)
 def scan(reducer: Literal["sum", "prod"], value: Value, axis: int, include_initial: bool) -> View:
     array = array_of(value)
     fold, dtype = np.add if reducer == "sum" else np.multiply, array.dtype
-    running = _WIDE.get(dtype, dtype) if reducer == "sum" and array.shape[axis] > _SHORT_SUM else dtype
+    running = WIDE.get(dtype, dtype) if reducer == "sum" and array.shape[axis] > SHORT_SUM else dtype
     totals = fold.accumulate(array, axis, running).astype(dtype, copy=False)
     if include_initial:
         initial = np.full((*array.shape[:axis], 1, *array.shape[axis + 1 :]), fold.identity, dtype)

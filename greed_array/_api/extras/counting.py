@@ -14,9 +14,8 @@ from ..conversion import from_object, value_of
 from ..creation import arange, empty_like, zeros
 from ..data_types import astype
 from ..elementwise import maximum
-from ..indexing import take
 from ..searching import where
-from ..sorting import argsort, searchsorted, sort
+from ..sorting import argsort, searchsorted, sort, taken
 
 
 def _as_indices(obj: Array, operation: str) -> tuple[Array, int]:
@@ -49,15 +48,19 @@ def bincount(x: Array, /, weights: Array | None = None, minlength: int = 0) -> A
     # The sort makes one pass for each byte.
     labels = astype(labels, np.min_scalar_type(bins), copy=False)
     order = None if terms is None else argsort(labels)
-    labels = sort(labels) if order is None else take(labels, order)
+    labels = sort(labels) if order is None else _take(labels, order)
     bounds = searchsorted(labels, arange(bins + 1, dtype=labels.dtype, device=labels.device))
     counts = bounds[1:] - bounds[:-1]
     if terms is None or order is None:
         result[:bins] = counts
     else:
-        totals = _running_totals(take(terms, order), labels, int(statistical.max(counts)))
-        result[:bins] = where(counts > 0, take(totals, maximum(bounds[1:] - 1, 0)), 0)
+        totals = _running_totals(_take(terms, order), labels, int(statistical.max(counts)))
+        result[:bins] = where(counts > 0, _take(totals, maximum(bounds[1:] - 1, 0)), 0)
     return result
+
+
+def _take(x: Array, positions: Array) -> Array:
+    return wrap(taken(value_of(x), value_of(positions)))
 
 
 def _as_weights(weights: Array, labels: Array) -> Array:

@@ -14,10 +14,9 @@ from ..array import Array, wrap
 from ..conversion import from_object, value_of
 from ..data_types import astype
 from ..elementwise import ceil, floor, isnan, maximum, minimum, round
-from ..indexing import take_along_axis
-from ..manipulation import broadcast_to, moveaxis, reshape, view_of
+from ..manipulation import moveaxis, reshape, view_of
 from ..searching import where
-from ..sorting import sorted_rows
+from ..sorting import sorted_rows, taken
 from .missing import count_numbers
 
 Levels: TypeAlias = Array | float | Sequence[float]
@@ -64,8 +63,8 @@ class _Sorted(NamedTuple):
 
     def at(self, positions: Array) -> Array:
         """The elements at these positions in each row."""
-        indices = astype(positions, dtypes.int32, copy=False)
-        return take_along_axis(self.rows, broadcast_to(indices, (self.rows.shape[0], indices.shape[-1])), axis=1)
+        rows = elementwise.ramp(self.rows.device, (self.rows.shape[0], 1), (1, 0))
+        return wrap(taken(value_of(self.rows), rows, elementwise.as_dtype(value_of(positions), dtypes.int32)))
 
     def spoiled(self, results: Array) -> Array:
         """`results`, but NaN for each row that holds one."""

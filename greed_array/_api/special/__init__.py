@@ -1,0 +1,1 @@
+"""The functions of `greed_array.special`."""

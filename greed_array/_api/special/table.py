@@ -1,0 +1,59 @@
+"""The special functions as elementwise operations: WGSL from shaders/lib/special, and SciPy's own on the host."""
+
+from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from ..._core.ops import FLOATING, REAL_FLOATING, Op
+from ..._core.values import HostArray
+
+_COSTS = {
+    "betainc": 1500,
+    "betaln": 400,
+    "digamma": 120,
+    "entr": 40,
+    "erf": 80,
+    "erfc": 80,
+    "erfinv": 80,
+    "expit": 50,
+    "gamma": 200,
+    "gammainc": 1000,
+    "gammaincc": 1000,
+    "gammaln": 130,
+    "i0": 80,
+    "i0e": 80,
+    "i1": 80,
+    "i1e": 80,
+    "log_ndtr": 130,
+    "logit": 70,
+    "ndtr": 80,
+    "ndtri": 80,
+    "rel_entr": 80,
+    "xlog1py": 55,
+    "xlogy": 40,
+}
+_TAKE_COMPLEX = frozenset({"xlog1py", "xlogy"})
+
+
+def _in_scipy(name: str, *arrays: HostArray) -> Any:
+    try:
+        special = import_module("scipy.special")
+    except ImportError as error:
+        raise ImportError(
+            f"special.{name} needs SciPy on the cpu device: pip install 'greed_array[special]'"
+        ) from error
+    return getattr(special, name)(*arrays)
+
+
+_HAS_SCIPY = find_spec("scipy") is not None
+SPECIAL_OPS = {
+    name: Op(
+        name,
+        FLOATING if name in _TAKE_COMPLEX else REAL_FLOATING,
+        cost,
+        host=partial(_in_scipy, name),
+        small_on_host=_HAS_SCIPY,
+    )
+    for name, cost in _COSTS.items()
+}

@@ -1,0 +1,87 @@
+//! types: float
+// The regularised incomplete beta function. Throughout, `y` is 1 - x.
+
+// The lower tail over x^a y^b / (a beta(a, b)), by the fraction of DiDonato and Morris. It takes `shortfall`, which
+// is `a y - b x`, ready made, so that nothing in it cancels when a shape is large.
+fn T_beta_fraction(a: T, b: T, x: T, y: T, shortfall: T) -> T {
+    let start = T_add(shortfall, T(1));
+    var fraction = T_start_fraction(start);
+    for (var n = 1; n < MOST_TERMS && !T_is_negligible(fraction.change, fraction.value); n++) {
+        let count = T_rounded_from_int32(n);
+        let before = T_add(a, T_rounded_from_int32(n - 1));
+        let inverse = T_divide(T(1), T_add(before, count));
+        let load = T_multiply(T_multiply(T_minus(b, count), x), count);
+        let first = T_select(T_multiply(before, inverse), T(1), n == 1);
+        let top = T_multiply(T_multiply(first, T_multiply(T_multiply(T_add(before, b), x), inverse)), load);
+        let share = T_divide(T_add(a, count), T_add(a, T_rounded_from_int32(2 * n + 1)));
+        let bottom = T_fenced_fma(share, T_fenced_fma(count, T_add(y, T(1)), start), T_fenced_fma(load, inverse, count));
+        fraction = T_extend_fraction(fraction, top, bottom);
+    }
+    return T_divide(T_add(a, T(1)), fraction.value);
+}
+
+// `near_zero` asks for the lower tail, even above the mean.
+fn T_beta_tail(a: T, b: T, x: T, y: T_Pair, near_zero: bool) -> T_Tail {
+    let total = T_exact_sum(a, b);
+    let gap = T_pair_sum(T_exact_product(b, x), T_pair_negative(T_pair_times(y, a)));
+    let upper = !T_signbit(gap.high) & !near_zero;
+    // Loops, here and below, keep one copy of a long function in the kernel.
+    var deviance = T_as_pair(T(0));
+    for (var side = 0; side < 2; side++) {
+        let second = side == 1;
+        let own_gap = T_Pair(T_flip_sign(gap.high, second), T_flip_sign(gap.low, second));
+        let share = T_Pair(T_select(x, y.high, second), T_select(T(0), y.low, second));
+        deviance = T_pair_sum(deviance, T_deviance(T_select(a, b, second), own_gap, share, total));
+    }
+    if T_is_remote(deviance) {
+        return T_Tail(T(0), upper);
+    }
+    let own = T_select(a, b, upper);
+    let other = T_select(b, a, upper);
+    let shape = T_multiply(T_minimum(a, b), T_divide(T_maximum(a, b), total.high));
+    var factor: T;
+    if T_is_central(deviance, shape) {
+        factor = T_central_tail(deviance.high, shape, T_divide(T_minus(b, a), total.high), upper);
+    } else {
+        let shortfall = T_flip_sign(gap.high, !upper);
+        factor = T_beta_fraction(own, other, T_select(x, y.high, upper), T_select(y.high, x, upper), shortfall);
+        factor = T_multiply(factor, T_divide(other, total.high));
+        for (var term = 0; term < 3; term++) {
+            let peak = T_poisson_peak(T_select(T_select(b, a, term == 1), total.high, term == 0));
+            factor = T_select(T_multiply(factor, peak), T_divide(factor, peak), term == 0);
+        }
+    }
+    return T_Tail(T_exp_times(T_pair_negative(deviance), factor), upper);
+}
+
+// For a small `b` and `y`, where the upper tail may be nearly all.
+fn T_beta_near_one(a: T, b: T, y: T) -> T {
+    let small = T_below(a, T(1));
+    let shifted = T_select(a, T_add(a, T(1)), small);
+    var logarithm = T_fenced_fma(b, T_log(T_multiply(y, T_add(shifted, b))), T_gammaln_growth(shifted, b));
+    if small {
+        logarithm = T_minus(logarithm, T_log1p(T_divide(b, a)));
+    }
+    return T_small_shape_complement(b, y, T_multiply(a, y), logarithm);
+}
+
+fn T_betainc(a: T, b: T, x: T) -> T {
+    let all_at_zero = T_iszero(a) | T_isinf(b);
+    let all_at_one = T_iszero(b) | T_isinf(a);
+    let in_domain = T_less_equal(T(0), a) & T_less_equal(T(0), b) & T_less_equal(T(0), x) & T_less_equal(x, T(1));
+    if !in_domain | (all_at_zero & all_at_one) {
+        return T(nan);
+    }
+    let y = T_ordered_sum(T(1), T_negative(x));
+    if all_at_zero | all_at_one | T_iszero(x) | T_iszero(y.high) {
+        return T_fence(T_select(T(0), T(1), T_iszero(y.high) | (all_at_zero & !T_iszero(x))));
+    }
+    let lower_half = T_below(x, T(0.5));
+    if !lower_half & T_below(b, T(1)) & T_below(T_multiply(a, y.high), T(1)) {
+        return T_beta_near_one(a, b, y.high);
+    }
+    // Shapes whose sum overflows make a step, and so do their halves.
+    let scale = T_select(T(0.5), T(1), T_isfinite(T_add(a, b)));
+    let near_zero = lower_half & T_below(a, T(1)) & T_below(T_multiply(b, x), T(1));
+    return T_tail_on_side(T_beta_tail(T_multiply(a, scale), T_multiply(b, scale), x, y, near_zero), false);
+}
