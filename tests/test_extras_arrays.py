@@ -192,3 +192,12 @@ def test_einsum_chooses_an_order_with_small_intermediates(monkeypatch):
 def test_einsum_rejects_bad_subscripts(subscripts):
     with pytest.raises(ValueError, match="einsum"):
         xp.einsum(subscripts, xp.ones((2, 3)), xp.ones((3, 4)))
+
+
+@pytest.mark.parametrize("k", [0, 2, -1, 9])
+def test_diag(each_executor, rng, k):
+    for shape in [(4,), (0,), (3, 5)]:
+        a = sample(rng, shape, "int16")
+        assert_same(xp.diag(xp.asarray(a), k), np.diag(a, k))
+    with pytest.raises(ValueError, match=r"\(1, 2, 3\)"):
+        xp.diag(xp.ones((1, 2, 3)), k)

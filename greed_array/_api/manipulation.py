@@ -93,7 +93,7 @@ def concat(arrays: tuple[Array, ...] | list[Array], /, *, axis: int | None = 0) 
     return wrap(joined(values, layout.as_axis(axis, len(values[0].shape))))
 
 
-def expand_dims(x: Array, /, axis: int | tuple[int, ...] = 0) -> Array:
+def expand_dims(x: Array, /, axis: int | tuple[int, ...]) -> Array:
     """A view with axes of length 1 at these positions of the result."""
     axes = layout.as_integers(axis)
     ndim = len(value_of(x).shape) + len(axes)

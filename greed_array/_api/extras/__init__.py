@@ -4,6 +4,7 @@ from .closeness import allclose, array_equal, isclose
 from .contraction import einsum
 from .convolution import convolve
 from .counting import bincount, unravel_index
+from .diagonals import diag
 from .missing import (
     nan_to_num,
     nanargmax,
@@ -26,6 +27,7 @@ __all__ = [
     "array_equal",
     "bincount",
     "convolve",
+    "diag",
     "einsum",
     "isclose",
     "median",
