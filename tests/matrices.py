@@ -8,6 +8,11 @@ from support import host, sample
 LIMIT = 4
 
 
+def cases(**sizes):
+    """Pairs of a dtype and a size, from a list of sizes for each dtype."""
+    return [(dtype, size) for dtype, own in sizes.items() for size in own]
+
+
 def wide(x):
     """On the host, in double precision."""
     x = x if isinstance(x, np.ndarray) else host(x)
@@ -53,10 +58,10 @@ def with_eigenvalues(rng, dtype, values):
 
 
 def at_the_ends(x, dtype):
-    """`x` with its norm just short of overflow, and with its rounding errors just short of underflow."""
+    """`x` with its norm just short of overflow, and so near underflow that some of its entries are subnormal."""
     limits = np.finfo(dtype)
     x = x / (np.linalg.norm(x, 2) or 1)
-    return [x * (float(limits.max) / 2), x / (np.abs(x).max() or 1) * (4 * float(limits.tiny / limits.eps))]
+    return [x * (float(limits.max) / 2), x / (np.abs(x).max() or 1) * (8 * float(limits.tiny))]
 
 
 def general(rng, rows, columns, dtype):

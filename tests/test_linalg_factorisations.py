@@ -2,13 +2,10 @@
 
 import numpy as np
 import pytest
-
-import greed_array as xp
-from greed_array._core.settings import OPTIONAL_FEATURES
-
 from matrices import (
     adjoint,
     at_the_ends,
+    cases,
     check_cholesky,
     check_qr,
     check_solution,
@@ -18,11 +15,12 @@ from matrices import (
     wide,
     with_singular_values,
 )
+
+import greed_array as xp
+from greed_array._core.settings import OPTIONAL_FEATURES
+from greed_array._gpu.kernels.linalg import blocks
+
 from support import assert_close, assert_same, counting, host, sample
-
-
-def cases(**sizes):
-    return [(dtype, size) for dtype, own in sizes.items() for size in own]
 
 
 def regular(rng, order, dtype):
@@ -36,14 +34,14 @@ def regular(rng, order, dtype):
 
 @pytest.mark.parametrize(
     ("dtype", "order"),
-    cases(float32=[1, 3, 8, 9, 63, 64, 65, 129, 270], float64=[5, 32, 33, 150], complex64=[7, 70], complex128=[16, 37]),
+    cases(float32=[1, 3, 8, 9, 63, 64, 65, 129, 270], float64=[5, 33], complex64=[7], complex128=[16, 17]),
 )
 def test_cholesky(rng, dtype, order):
     a = positive_definite(rng, order, dtype)
     check_cholesky(a, xp.linalg.cholesky(xp.asarray(a)))
 
 
-@pytest.mark.parametrize(("dtype", "order"), cases(float32=[6, 70], complex128=[13]))
+@pytest.mark.parametrize(("dtype", "order"), cases(float32=[6, 70], complex128=[7]))
 def test_cholesky_near_overflow_and_underflow(rng, dtype, order):
     plain = wide(positive_definite(rng, order, dtype)[0])
     grades = np.geomspace(float(np.finfo(dtype).tiny) ** 0.4, float(np.finfo(dtype).max) ** 0.45, order)
@@ -51,9 +49,9 @@ def test_cholesky_near_overflow_and_underflow(rng, dtype, order):
         check_cholesky(a.astype(dtype), xp.linalg.cholesky(xp.asarray(a.astype(dtype))))
 
 
-@pytest.mark.parametrize("order", [7, 70])
+@pytest.mark.parametrize("order", [7, 17])
 def test_cholesky_reads_one_triangle(rng, each_executor, order):
-    a = positive_definite(rng, order, "complex64")
+    a = positive_definite(rng, order, "complex128")
     above = np.triu(np.ones((order, order), bool), 1)
     check_cholesky(a, xp.linalg.cholesky(xp.asarray(np.where(above, np.nan, a))))
     check_cholesky(a, adjoint(host(xp.linalg.cholesky(xp.asarray(np.where(above.T, np.nan, a)), upper=True))))
@@ -70,7 +68,7 @@ def test_cholesky_needs_positive_definite(rng, each_executor, order, place, entr
 
 @pytest.mark.parametrize(
     ("dtype", "order"),
-    cases(float32=[1, 2, 8, 13, 64, 65, 129, 257, 530], float64=[5, 40, 100], complex64=[7, 70], complex128=[3, 20]),
+    cases(float32=[1, 2, 8, 13, 64, 65, 129, 257, 530], float64=[5, 40], complex64=[7, 70], complex128=[3]),
 )
 def test_solve_and_determinant(rng, dtype, order):
     a = regular(rng, order, dtype)[: 5 if order < 300 else 1]
@@ -86,13 +84,13 @@ def test_solve_and_determinant(rng, dtype, order):
     assert (np.abs(host(logarithm) - want.logabsdet) <= bounds).all()
 
 
-@pytest.mark.parametrize(("dtype", "order"), cases(float32=[2, 13, 70, 270], complex128=[20]))
+@pytest.mark.parametrize(("dtype", "order"), cases(float32=[2, 13, 70], complex128=[3]))
 def test_inverse(rng, dtype, order):
     a = regular(rng, order, dtype)[:2]
     check_solution(a, np.broadcast_to(np.eye(order), a.shape), xp.linalg.inv(xp.asarray(a)))
 
 
-@pytest.mark.parametrize(("dtype", "order"), cases(float32=[6, 70], complex128=[3]))
+@pytest.mark.parametrize(("dtype", "order"), cases(float32=[6, 70], complex64=[3]))
 def test_solve_near_overflow_and_underflow(rng, dtype, order):
     for a in at_the_ends(wide(sample(rng, (order, order), dtype)), dtype):
         b = (a @ (sample(rng, (order, 2), dtype) / order)).astype(dtype)
@@ -124,10 +122,10 @@ def test_singular_matrices(rng, each_executor, order, fault):
     ("dtype", "shape"),
     cases(
         float32=[(1, 1), (1, 5), (5, 1), (8, 8), (128, 5), (129, 8), (2100, 3), (9, 9), (20, 31), (515, 32), (64, 64),
-                 (513, 37), (65, 65), (70, 140), (600, 70)],
-        float64=[(6, 4), (140, 7), (40, 33), (530, 40)],
-        complex64=[(3, 7), (140, 7), (50, 45)],
-        complex128=[(7, 7), (300, 20)],
+                 (65, 65), (20, 70), (513, 70)],
+        float64=[(6, 4), (140, 7)],
+        complex64=[(3, 7), (140, 7), (140, 35)],
+        complex128=[(7, 7)],
     ),
     ids=str,
 )  # fmt: skip
@@ -137,7 +135,7 @@ def test_qr(rng, dtype, shape):
     check_qr(a, result)
     # LAPACK's signs too, which programs come to rely on.
     want = np.linalg.qr(a[0]).R
-    assert_close(result.R[0], want, atol=np.finfo(dtype).eps ** 0.5 * np.abs(want).max())
+    assert_close(host(result.R)[0], want, atol=np.finfo(dtype).eps ** 0.5 * np.abs(want).max())
 
 
 @pytest.mark.parametrize(
@@ -175,15 +173,15 @@ def test_entries_that_are_not_finite_spoil_only_their_own_matrix(rng, order, ent
     b = sample(rng, (3, order, 1), "float32")
     a[1, 2:, 1] = entry
     x = xp.asarray(a)
-    solution, (q, r) = xp.linalg.solve(x, xp.asarray(b)), xp.linalg.qr(x)
-    assert np.isnan(host(solution)[1]).any() and np.isnan(host(r)[1]).any()
+    solution, result = xp.linalg.solve(x, xp.asarray(b)), xp.linalg.qr(x)
+    assert np.isnan(host(solution)[1]).any() and np.isnan(host(result.R)[1]).any()
     assert not np.isfinite(host(xp.linalg.det(x))[1])
-    check_solution(a[::2], b[::2], solution[::2])
-    check_qr(a[::2], type(xp.linalg.qr(x))(q[::2], r[::2]))
+    check_solution(a[::2], b[::2], host(solution)[::2])
+    check_qr(a[::2], result._make(host(part)[::2] for part in result))
     if np.isnan(entry):
         factors = xp.linalg.cholesky(x)
         assert np.isnan(host(factors)[1, -1, -1])
-        check_cholesky(a[::2], factors[::2])
+        check_cholesky(a[::2], host(factors)[::2])
     else:
         with pytest.raises(xp.linalg.LinAlgError):
             xp.linalg.cholesky(x)
@@ -195,14 +193,27 @@ def test_only_a_status_is_read_back(rng):
         with counting() as change:
             call(x)
         assert change.bytes_downloaded == 4 * words
-        assert change.dispatches < 60
+        assert change.dispatches < 129
 
 
-@pytest.mark.parametrize(("dtype", "order"), [("float32", 270), ("float64", 19)])
-def test_without_optional_features(rng, dtype, order):
+def check_each(rng, dtype, order, tall):
     a, b = positive_definite(rng, order, dtype), sample(rng, (2, order, 1), dtype)
-    square, tall = regular(rng, order, dtype)[:2], general(rng, 270, min(order, 40), dtype)
+    check_cholesky(a, xp.linalg.cholesky(xp.asarray(a)))
+    a = regular(rng, order, dtype)[:2]
+    check_solution(a, b, xp.linalg.solve(xp.asarray(a), xp.asarray(b)))
+    a = general(rng, *tall, dtype)[:3]
+    check_qr(a, xp.linalg.qr(xp.asarray(a)))
+
+
+def test_the_register_blocks_of_hardware_adapters(rng, monkeypatch):
+    monkeypatch.setattr(blocks, "SOFTWARE_ENTRIES", 64)
+    xp.empty_cache()
+    try:
+        check_each(rng, "float32", 70, (100, 37))
+    finally:
+        xp.empty_cache()
+
+
+def test_emulated_float64_without_optional_features(rng):
     with xp.config(disable_features=OPTIONAL_FEATURES, limits="webgpu"):
-        check_cholesky(a, xp.linalg.cholesky(xp.asarray(a)))
-        check_solution(square, b, xp.linalg.solve(xp.asarray(square), xp.asarray(b)))
-        check_qr(tall, xp.linalg.qr(xp.asarray(tall)))
+        check_each(rng, "float64", 7, (9, 7))

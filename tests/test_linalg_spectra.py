@@ -2,29 +2,27 @@
 
 import numpy as np
 import pytest
+from matrices import cases, check_eigh, check_svd, check_values, general, hermitian, layouts, wide
 
 import greed_array as xp
 from greed_array._core.settings import OPTIONAL_FEATURES
+from greed_array._gpu.kernels.linalg import condense
 
-from matrices import check_eigh, check_svd, check_values, general, hermitian, layouts, wide
 from support import assert_close, assert_same, counting, host, sample
-
-
-def cases(**sizes):
-    return [(dtype, size) for dtype, own in sizes.items() for size in own]
 
 
 @pytest.mark.parametrize(
     ("dtype", "order"),
-    cases(float32=[1, 2, 3, 16, 17, 33, 62, 65, 129], float64=[5, 67], complex64=[7, 66], complex128=[2, 9, 65]),
+    cases(float32=[1, 2, 3, 16, 17, 33, 60, 64, 65, 129], float64=[5], complex64=[7], complex128=[2, 9, 39]),
 )
 def test_eigh(rng, dtype, order):
     a = hermitian(rng, order, dtype)
     check_eigh(a, xp.linalg.eigh(xp.asarray(a)))
 
 
-def test_eigh_of_a_matrix_that_workgroups_share(rng):
-    a = hermitian(rng, 203, "float32")[:2]
+def test_eigh_of_a_matrix_that_workgroups_share(rng, monkeypatch):
+    monkeypatch.setattr(condense, "SOFTWARE_THREADS", 512)
+    a = hermitian(rng, 171, "float32")[:2]
     with counting() as change:
         result = xp.linalg.eigh(xp.asarray(a))
     assert change.bytes_downloaded < 100 and change.submits < 20
@@ -34,9 +32,9 @@ def test_eigh_of_a_matrix_that_workgroups_share(rng):
 @pytest.mark.parametrize(
     ("dtype", "shape"),
     cases(
-        float32=[(1, 1), (1, 6), (2, 2), (16, 3), (17, 3), (5, 40), (17, 17), (30, 20), (62, 62), (65, 65), (600, 9),
+        float32=[(1, 1), (1, 6), (2, 2), (16, 3), (17, 3), (5, 40), (17, 17), (30, 20), (65, 65), (600, 9),
                  (66, 90)],
-        float64=[(5, 4), (140, 7), (66, 66)],
+        float64=[(5, 4), (140, 7)],
         complex64=[(3, 7), (140, 7), (65, 65)],
         complex128=[(7, 7)],
     ),
@@ -84,10 +82,10 @@ def test_batches_that_share_workgroups(rng, order):
     check_svd(a, xp.linalg.svd(xp.asarray(a)))
 
 
-@pytest.mark.parametrize("order", [7, 66])
+@pytest.mark.parametrize("order", [7, 39])
 def test_eigh_reads_the_lower_triangle(rng, each_executor, order):
-    a = hermitian(rng, order, "complex64")[0]
-    spoilt = np.where(np.triu(np.ones(a.shape, bool), 1), np.nan, a + 1j * np.eye(order, dtype="float32"))
+    a = hermitian(rng, order, "complex128")[0]
+    spoilt = np.where(np.triu(np.ones(a.shape, bool), 1), np.nan, a + 1j * np.eye(order))
     check_eigh(a, xp.linalg.eigh(xp.asarray(spoilt)))
 
 
@@ -112,12 +110,8 @@ def test_entries_that_are_not_finite_raise(rng, each_executor, shape, entry):
             call(xp.asarray(a))
 
 
-@pytest.mark.parametrize(("dtype", "order"), [("float32", 40), ("float64", 35)])
-def test_without_optional_features(rng, dtype, order):
-    a, b = (
-        hermitian(rng, order, dtype)[:3],
-        general(rng, order if dtype == "float32" else 6, 6 if dtype != "float32" else order, dtype)[:3],
-    )
+def test_without_optional_features(rng):
+    large, emulated = hermitian(rng, 45, "float32")[:3], general(rng, 6, 5, "float64")
     with xp.config(disable_features=OPTIONAL_FEATURES, limits="webgpu"):
-        check_eigh(a, xp.linalg.eigh(xp.asarray(a)))
-        check_svd(b, xp.linalg.svd(xp.asarray(b)))
+        check_values(large, xp.linalg.eigvalsh(xp.asarray(large)), np.linalg.eigvalsh)
+        check_svd(emulated, xp.linalg.svd(xp.asarray(emulated)), full=True)

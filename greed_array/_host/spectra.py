@@ -6,10 +6,9 @@ Given NaN or infinity, LAPACK may fail, return NaN, or not return. Here that is 
 import numpy as np
 
 from .._core.values import Value, View
-from .support import array_of, primitive, result_like
+from .support import array_of, result_like
 
 
-@primitive
 def eigh(matrices: Value, vectors: bool) -> tuple[View, View | None]:
     array = array_of(matrices)
     if not np.isfinite(array).all() and not (
@@ -22,7 +21,6 @@ def eigh(matrices: Value, vectors: bool) -> tuple[View, View | None]:
     return result_like(matrices, values), result_like(matrices, basis)
 
 
-@primitive
 def svd(matrices: Value, vectors: bool, full: bool) -> tuple[View | None, View, View | None]:
     array = array_of(matrices)
     if not np.isfinite(array).all():

@@ -46,3 +46,5 @@ for (var column = end; live && column < params.columns; column++) {
     }
     # endfor
 }
+// In the next strip, other threads overwrite the rows that become pivots.
+storageBarrier();

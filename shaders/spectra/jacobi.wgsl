@@ -121,9 +121,9 @@ fn run(own_group: u32, thread: u32) {
         return;
     }
     if has_block {
-        let factor = unit_of(atomicLoad(&exponents[slot]), true);
+        let power = power_of(atomicLoad(&exponents[slot]));
         for (var part = 0u; part < 4u; part++) {
-            work[4u * thread + part] = times_real(work[4u * thread + part], factor);
+            work[4u * thread + part] = T_parts_ldexp(work[4u * thread + part], -power);
         }
     }
     workgroupBarrier();
@@ -214,7 +214,7 @@ fn sort_values(thread: u32, first_matrix: u32, slots: u32, keeps_left: bool) {
                 rank += u32(R_{{ "less" if hermitian else "greater" }}(rival, value) | (R_equal(rival, value) & (other < index)));
             }
             if !keeps_left {
-                values_store((first_matrix + slot) * params.columns + rank, R_multiply(value, unit_of(atomicLoad(&exponents[slot]), false)));
+                values_store((first_matrix + slot) * params.columns + rank, R_ldexp(value, power_of(atomicLoad(&exponents[slot]))));
             }
         }
         sorted[slot * order + rank] = index;

@@ -13,10 +13,9 @@ struct Params {
     offset: u32, matrix_stride: i32, row_stride: i32, column_stride: i32,
 }
 
-# include "spectra/numbers.wgsl"
 # include "spectra/source.wgsl"
 var<storage, read_write> exponents: array<atomic<u32>>;
-var<storage, read_write> units: Elements<R>;
+var<storage, read_write> powers: Elements<R>;
 var<storage, read_write> out: Elements<T>;
 
 const WORKGROUP_SIZE = {{ threads }}u;
@@ -29,18 +28,19 @@ fn run(group: u32, thread: u32) {
     if params.copies != 0u {
         exponent = atomicLoad(&exponents[matrix]);
     }
-    let factor = R_select(unit_of(exponent, true), R(nan), exponent == NOT_FINITE);
     let first = group % params.pieces * WORKGROUP_SIZE + thread;
     for (var index = first; index < params.elements; index += params.pieces * WORKGROUP_SIZE) {
         let entry = source_entry(matrix, index / params.columns, index % params.columns, params.hermitian != 0u);
         if params.copies != 0u {
-            out_store(matrix * params.out_stride + index, times_real(entry, factor));
+            let scaled = T_select(T_parts_ldexp(entry, -power_of(exponent)), T(nan), exponent == NOT_FINITE);
+            out_store(matrix * params.out_stride + index, scaled);
+        } else {
+            exponent = max(exponent, exponent_of(entry));
         }
-        exponent = max(exponent, exponent_of(entry));
     }
     if params.copies != 0u {
         if first == 0u {
-            units_store(matrix, unit_of(exponent, false));
+            powers_store(matrix, R_from_int32(power_of(exponent)));
         }
         return;
     }

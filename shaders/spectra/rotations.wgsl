@@ -2,9 +2,10 @@
 
 # set eps = finfo(R).eps | float
 
-// The matrix [[c, sine], [-conj(sine), c]]. A cosine near 1 is held as c - 1, and then `keeps` is true: rounded, it
+// The matrix [[c, sine], [-conj(sine), c]]. A cosine near 1 is held as c - 1, and then `keeps` is 1: rounded, it
 // would lengthen every vector a little, and hundreds of rotations would add that up.
-struct Rotation { cosine: R, sine: T, keeps: bool }
+// It is a word because NVIDIA's driver misreads bools in workgroup memory.
+struct Rotation { cosine: R, sine: T, keeps: u32 }
 
 struct Pair { first: T, second: T }
 
@@ -14,19 +15,20 @@ struct Block { top: Pair, bottom: Pair }
 // left^H * block * right is the diagonal matrix of `diagonal`.
 struct Diagonalised { left: Rotation, right: Rotation, diagonal: Pair }
 
-fn no_rotation() -> Rotation { return Rotation(R(0), T(0), true); }
+fn no_rotation() -> Rotation { return Rotation(R(0), T(0), 1u); }
 
 fn rotation_of(cosine: R, sine: T) -> Rotation {
     let keeps = R_quick_less(R(0.7), cosine);
     let shortfall = R_quick_divide(squared(sine), R_quick_subtract(R(-1), cosine));
-    return Rotation(R_select(cosine, shortfall, keeps), sine, keeps);
+    return Rotation(R_select(cosine, shortfall, keeps), sine, u32(keeps));
 }
 
 // The row vector `pair` times the rotation.
 fn rotate(pair: Pair, by: Rotation) -> Pair {
     let first = T_fma(T_negative(T_conj(by.sine)), pair.second, times_real(pair.first, by.cosine));
     let second = T_fma(by.sine, pair.first, times_real(pair.second, by.cosine));
-    return Pair(T_add(T_select(T(0), pair.first, by.keeps), first), T_add(T_select(T(0), pair.second, by.keeps), second));
+    let keeps = by.keeps != 0u;
+    return Pair(T_add(T_select(T(0), pair.first, keeps), first), T_add(T_select(T(0), pair.second, keeps), second));
 }
 
 fn rotate_columns(block: Block, by: Rotation) -> Block { return Block(rotate(block.top, by), rotate(block.bottom, by)); }

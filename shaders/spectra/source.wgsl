@@ -19,9 +19,5 @@ fn exponent_of(x: T) -> u32 {
 
 const NOT_FINITE = {{ 2 * finfo(R).maxexp - 1 }}u;
 
-// Two to the power `exponent`, which is biased, or the inverse of that. Neither is ever subnormal.
-fn unit_of(exponent: u32, inverse: bool) -> R {
-    let kept = clamp(exponent, 1u, NOT_FINITE - 2u);
-    let high = select(kept, NOT_FINITE - 1u - kept, inverse) << {{ finfo(R).nmant % 32 }}u;
-    return R_from_words({{ "vec2(0u, high)" if R.itemsize == 8 else "high" }});
-}
+// The power of two that a biased exponent stands for. Scaling goes by `ldexp`: a product may flush subnormals.
+fn power_of(exponent: u32) -> i32 { return i32(exponent) - {{ finfo(R).maxexp - 1 }}; }

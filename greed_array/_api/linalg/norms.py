@@ -48,6 +48,8 @@ def vector_norm(x: Array, /, *, axis: Axes = None, keepdims: bool = False, ord: 
         return wrap(convert(count, dtypes.real_of(value.dtype)))
     if power == 1:
         return wrap(reduced("sum", apply(OPS["abs"], value), axes, keepdims))
+    if power == 2:
+        return wrap(reduced("norm", apply(OPS["abs"], value) if value.dtype.kind == "c" else value, axes, keepdims))
     if abs(power) == inf:
         return wrap(_extreme(apply(OPS["abs"], value), axes, keepdims, power > 0))
     return wrap(_power_norm(value, axes, keepdims, power))

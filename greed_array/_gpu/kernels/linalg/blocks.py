@@ -15,6 +15,8 @@ from ..matmul import subtract_product
 _REGISTER_BYTES = 256
 # Each emulated operation is inlined as hundreds of instructions, so unrolling stays short.
 _EMULATED_ENTRIES = 8
+# A software adapter has few registers to fill, and takes seconds to compile a long unrolling.
+SOFTWARE_ENTRIES = 8
 
 
 class Status(IntFlag):
@@ -29,7 +31,8 @@ def register_entries(gpu: Context, dtype: DType) -> int:
     """How many entries a thread may hold: a power of two."""
     if dtypes.real_of(dtype).itemsize == 8 and not gpu.traits.native_float64:
         return _EMULATED_ENTRIES
-    return _REGISTER_BYTES // dtype.itemsize
+    entries = _REGISTER_BYTES // dtype.itemsize
+    return entries if gpu.traits.is_hardware else min(entries, SOFTWARE_ENTRIES)
 
 
 def bucket(extent: int, least: int = 8) -> int:

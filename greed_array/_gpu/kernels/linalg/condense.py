@@ -13,6 +13,8 @@ from ..matmul import matmul, subtract_product
 from .blocks import adjoint, in_shape, zeros
 
 _THREADS = 512
+# On a software adapter, a barrier costs a switch for every few threads.
+SOFTWARE_THREADS = 64
 _ROWS = 4
 # From this order down, one workgroup takes a step sooner than Python can dispatch it.
 _ONE_GROUP_ORDER = 160
@@ -46,7 +48,7 @@ def condense(gpu: Context, work: View) -> tuple[View, View]:
     reflectors = zeros(gpu, (count, sides, height, order + 1), dtype)
     band = gpu.empty((count, 2, sides * order), dtypes.real_of(dtype))
     buffers = [work, reflectors, zeros(gpu, (count, 3, order), dtype), band]
-    threads = _THREADS
+    threads = _THREADS if gpu.traits.is_hardware else SOFTWARE_THREADS
     while threads > gpu.traits.workgroup_size or threads * _ROWS * dtype.itemsize > gpu.traits.workgroup_bytes:
         threads //= 2
     launch = gpu.kernel("spectra/condense", T=dtype, sides=sides, threads=threads, rows=_ROWS).launch

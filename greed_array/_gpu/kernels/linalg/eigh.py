@@ -8,12 +8,13 @@ infinity in a lower triangle raises LinAlgError. Only that status is read back, 
 
 from collections.abc import Sequence
 
-from ...._core import dtypes, ops
-from ...._core.elementwise import apply, as_dtype
+from ...._core import dtypes
+from ...._core.elementwise import as_dtype
 from ...._core.values import Value, View
 from ...context import Context
 from .blocks import as_stack, in_shape
 from .condense import apply_reflectors, condense, reflector_bytes
+from .exponents import scaled
 from .jacobi import diagonalise, largest_order
 from .spectral_stacks import in_pieces, normalise
 from .tridiagonal import padded_bytes, solve_tridiagonal
@@ -35,10 +36,10 @@ def eigh(gpu: Context, matrices: Value, vectors: bool) -> tuple[View, View | Non
 
 def _by_tridiagonal(gpu: Context, stack: View, vectors: bool) -> list[View]:
     work = gpu.empty(stack.shape, stack.dtype)
-    units = normalise(gpu, stack, work, hermitian=True)
+    exponents = normalise(gpu, stack, work, hermitian=True)
     band, reflectors = condense(gpu, work[:, None])
     scaled_values, band_vectors = solve_tridiagonal(gpu, band, "Eigenvalues")
-    values = gpu.resident(apply(ops.OPS["multiply"], scaled_values, units))
+    values = gpu.resident(scaled(scaled_values, exponents))
     if not vectors:
         return [values]
     gpu.assign(work, as_dtype(band_vectors, work.dtype))

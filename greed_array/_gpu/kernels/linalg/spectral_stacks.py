@@ -12,19 +12,19 @@ _ELEMENTS_EACH = 16
 
 
 def normalise(gpu: Context, stack: View, out: View, hermitian: bool) -> View:
-    """Writes each matrix to `out`, divided by a power of two near its largest entry, and returns those as a column.
+    """Writes each matrix to `out`, divided by a power of two near its largest entry, and returns the exponents.
 
     A matrix that is not finite becomes all NaN. Each matrix of `out` is contiguous, and the first starts its buffer.
     """
     count, rows, columns = stack.shape
     pieces = -(-rows * columns // (_THREADS * _ELEMENTS_EACH))
-    units = gpu.empty((count, 1), dtypes.real_of(stack.dtype))
-    buffers = [stack, zeros(gpu, (count,), dtypes.uint32), units, out]
+    powers = gpu.empty((count, 1), dtypes.real_of(stack.dtype))
+    buffers = [stack, zeros(gpu, (count,), dtypes.uint32), powers, out]
     kernel = gpu.kernel("spectra/normalise", T=stack.dtype, threads=_THREADS)
     sizes = (columns, rows * columns, pieces, out.strides[0], stack.offset, *stack.strides)
     for copies in (False, True):
         kernel.launch(count * pieces, buffers, copies, hermitian, *sizes)
-    return units
+    return powers
 
 
 def in_pieces(gpu: Context, stack: View, bytes_each: int, solve: Callable[[View], Sequence[View]]) -> Sequence[View]:

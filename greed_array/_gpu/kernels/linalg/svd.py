@@ -18,6 +18,7 @@ from ...context import Context
 from ..matmul import matmul
 from .blocks import adjoint, as_stack, in_shape
 from .condense import apply_reflectors, condense, reflector_bytes
+from .exponents import scaled
 from .jacobi import diagonalise, largest_order
 from .qr import qr
 from .spectral_stacks import in_pieces, normalise
@@ -70,11 +71,11 @@ def _not_wide(gpu: Context, stack: View, vectors: bool, full: bool) -> Sequence[
 
 def _by_qr(gpu: Context, stack: View, vectors: bool, full: bool) -> list[View]:
     columns = stack.shape[-1]
-    scaled = gpu.empty(stack.shape, stack.dtype)
-    units = normalise(gpu, stack, scaled, hermitian=False)
-    q, r = qr(gpu, scaled, "r" if not vectors else "complete" if full else "reduced")
+    work = gpu.empty(stack.shape, stack.dtype)
+    exponents = normalise(gpu, stack, work, hermitian=False)
+    q, r = qr(gpu, work, "r" if not vectors else "complete" if full else "reduced")
     scaled_values, *factors = _not_wide(gpu, r[:, :columns], vectors, full=False)
-    values = gpu.resident(apply(ops.OPS["multiply"], scaled_values, units))
+    values = gpu.resident(scaled(scaled_values, exponents))
     if q is None:
         return [values]
     left = matmul(gpu, q[..., :columns], factors[0])
@@ -86,14 +87,14 @@ def _by_qr(gpu: Context, stack: View, vectors: bool, full: bool) -> list[View]:
 def _by_bidiagonal(gpu: Context, stack: View, vectors: bool) -> list[View]:
     count, order, _ = stack.shape
     work = gpu.empty((count, 2, order, order), stack.dtype)
-    units = normalise(gpu, stack, work[:, 0], hermitian=False)
+    exponents = normalise(gpu, stack, work[:, 0], hermitian=False)
     gpu.assign(work[:, 1], adjoint(gpu, work[:, 0]))
     band, reflectors = condense(gpu, work)
     eigenvalues, eigenvectors = solve_tridiagonal(gpu, band, "SVD")
 
     # The eigenvalues are plus and minus the singular values. Half the difference is never negative.
     spread = apply(ops.OPS["subtract"], eigenvalues[:, : order - 1 : -1], eigenvalues[:, :order])
-    values = gpu.resident(apply(ops.OPS["multiply"], apply(ops.OPS["multiply"], spread, 0.5), units))
+    values = gpu.resident(scaled(spread, apply(ops.OPS["subtract"], exponents, 1.0)))
     if not vectors:
         return [values]
     upper = eigenvectors[..., : order - 1 : -1]
