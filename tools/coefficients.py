@@ -69,14 +69,21 @@ def rounded(value: Any, bits: int) -> Any:
         return +value
 
 
-def least_squares(columns: list[list[Any]], wanted: list[Any], bits: int) -> list[Any]:
-    """Rounds the coefficients one at a time, so that the later ones make up for the rounding of the earlier."""
-    gram = mp.matrix([[mp.fdot(a, b) for b in columns] for a in columns])
-    right = mp.matrix([mp.fdot(column, wanted) for column in columns])
-    coefficients = []
-    for first in range(len(columns)):
-        coefficients.append(rounded(mp.lu_solve(gram[first:, first:], right[first:, 0])[0], bits))
-        right -= gram[:, first] * coefficients[-1]
+def least_squares(gram: list[list[Any]], right: list[Any], bits: int) -> list[Any]:
+    """Solves the normal equations, given their lower triangle.
+
+    The coefficients are rounded one at a time, so that the later ones make up for the rounding of the earlier.
+    """
+    rows, right = [list(row) for row in gram], list(right)
+    # Eliminating from the last unknown up leaves each equation with its own unknown and the earlier ones.
+    for last in reversed(range(len(rows))):
+        for index in range(last):
+            factor = rows[last][index] / rows[last][last]
+            rows[index] = [entry - factor * other for entry, other in zip(rows[index], rows[last])]
+            right[index] -= factor * right[last]
+    coefficients: list[Any] = []
+    for row, side in zip(rows, right):
+        coefficients.append(rounded((side - mp.fdot(row[:-1], coefficients)) / row[-1], bits))
     return coefficients
 
 
@@ -85,10 +92,14 @@ def polynomial(fit: Fit, bits: int) -> tuple[list[Any], Any]:
     low, high = fit.interval
     angles = [mp.cospi((index + mp.mpf(0.5)) / NODES) for index in range(NODES)]
     nodes = [high * abs(t) if low == 0 else (low + high + (high - low) * t) / 2 for t in angles]
-    wanted = [1 - fit.head(x) / fit.function(x) for x in nodes]
-    columns = [[fit.factor(x) / fit.function(x) for x in nodes]]
+    values = [fit.function(x) for x in nodes]
+    wanted = [1 - fit.head(x) / value for x, value in zip(nodes, values)]
+    columns = [[fit.factor(x) / value for x, value in zip(nodes, values)]]
+    gram, right = [], []
     while len(columns) < 30:
-        coefficients = least_squares(columns, wanted, bits)
+        gram.append([mp.fdot(columns[-1], column) for column in columns])
+        right.append(mp.fdot(columns[-1], wanted))
+        coefficients = least_squares(gram, right, bits)
         error = max(abs(mp.fdot(row, coefficients) - want) for row, want in zip(zip(*columns), wanted))
         if error < mp.mpf(2) ** -(bits + fit.guard_bits):
             return coefficients, error
