@@ -11,7 +11,6 @@ from ._api.creation import *
 from ._api.cumulative import *
 from ._api.custom_kernel import *
 from ._api.data_types import *
-from ._api.diagnostics import *
 from ._api.elementwise import *
 from ._api.extras import *
 from ._api.indexing import *

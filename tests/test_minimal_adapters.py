@@ -2,8 +2,7 @@
 
 import dataclasses
 import re
-import types
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 import pytest
@@ -18,12 +17,12 @@ from support import assert_close, assert_same, sample
 
 # WebGPU's defaults.
 LIMITS = {
-    "max-storage-buffers-per-shader-stage": 8,
-    "max-compute-workgroup-storage-size": 16384,
-    "max-compute-invocations-per-workgroup": 256,
-    "min-storage-buffer-offset-alignment": 256,
-    "min-uniform-buffer-offset-alignment": 256,
-    "max-immediate-size": 0,
+    "maxStorageBuffersPerShaderStage": 8,
+    "maxComputeWorkgroupStorageSize": 16384,
+    "maxComputeInvocationsPerWorkgroup": 256,
+    "minStorageBufferOffsetAlignment": 256,
+    "minUniformBufferOffsetAlignment": 256,
+    "maxImmediateSize": 0,
 }
 OPTIONAL_WGSL = re.compile(r"\b[fiu]64\b|\d(lf|lu|li)\b|var<immediate>|\bsubgroup")
 
@@ -85,9 +84,15 @@ def check(rng, device, name, dtype):
 def device_granting(*features):
     """Its adapter lists all its abilities but grants only these, so wgpu refuses a kernel that ignores a switch."""
     adapter = find_adapters()[0]
-    granted = {"required_features": sorted(adapter.features & set(features)), "required_limits": LIMITS}
-    handle = types.SimpleNamespace(request_device_sync=lambda **_: adapter.handle.request_device_sync(**granted))
-    opener = partial(devices._open, dataclasses.replace(adapter, handle=handle))
+    granted = {name: code for name, code in adapter.features.items() if name in features}
+    restricted = dataclasses.replace(adapter, features=granted, limits=adapter.limits | LIMITS)
+
+    def opener(device):
+        gpu = devices._open(restricted, device)
+        gpu.runtime.adapter = adapter
+        gpu.reconfigure()
+        return gpu
+
     return xp.Device("restricted", str(adapter), devices.CPU._host, opener)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import greed_array as xp
-from greed_array._core.placement import crossover
+from greed_array._core.device import Crossover
 
 from support import assert_same
 
@@ -84,8 +84,7 @@ def test_on_the_gpu(seed, fusion):
 @pytest.mark.uses_host
 @pytest.mark.parametrize("seed", range(4))
 def test_crossing_between_host_and_gpu(seed, monkeypatch):
-    monkeypatch.setattr(crossover, "elements", 100)
-    monkeypatch.setattr(crossover, "work", 30)
+    monkeypatch.setattr(xp.__array_namespace_info__().default_device(), "_crossover", Crossover(elements=100, work=30))
     with xp.config(placement="auto"):
         check(seed)
 

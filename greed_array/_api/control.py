@@ -1,15 +1,22 @@
 """Our additions for steering and watching the runtime."""
 
-from dataclasses import dataclass
+from collections.abc import Coroutine
+from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from .._core import memory
+from .._core import elementwise, memory
 from .._core.counters import tally
+from .._core.device import Device
+from .._core.locking import lock
 from .._core.settings import settings
+from .._core.values import HostArray
+from . import calibration
 from .array import Array
+from .conversion import value_of
 from .devices import open_devices, resolve_device
+from .profiling import profile
 
-__all__ = ["config", "counters", "empty_cache", "synchronize"]
+__all__ = ["calibrate", "config", "counters", "empty_cache", "profile", "synchronize", "to_numpy_async"]
 
 
 @dataclass(frozen=True)
@@ -34,7 +41,15 @@ class _Restorer:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        settings.update(self._previous)
+        _update(self._previous)
+
+
+def _update(changes: dict[str, object]) -> dict[str, object]:
+    with lock:
+        previous = settings.update(changes)
+        for device in open_devices():
+            device._gpu.reconfigure()
+    return previous
 
 
 def config(**changes: Any) -> _Restorer:
@@ -45,7 +60,7 @@ def config(**changes: Any) -> _Restorer:
     """
     if changes.get("device") is not None:
         resolve_device(changes["device"])
-    return _Restorer(settings.update(changes))
+    return _Restorer(_update(changes))
 
 
 def counters() -> Counters:
@@ -70,3 +85,27 @@ def synchronize(*arrays: Array) -> None:
         memory.stored(array._value)
     for device in open_devices():
         device._gpu.synchronize()
+
+
+def to_numpy_async(x: Array, /) -> Coroutine[Any, Any, HostArray]:
+    """Awaited, a NumPy copy of the values that `x` had at this call. The event loop runs on during the wait."""
+    # Imported here because it takes longer to load than this whole package.
+    import asyncio
+
+    value = value_of(x)
+    snapshot = elementwise.convert(value, value.dtype)
+    return asyncio.to_thread(lambda: memory.to_host(memory.stored(snapshot)))
+
+
+def calibrate(*, device: Device | str | None = None) -> dict[str, int]:
+    """Measures up to what sizes NumPy beats this GPU, uses them from now on, and keeps them in the user's cache folder.
+
+    Returns `elements`, the most that a new array has on the host, and `work`, the most that an operation does there,
+    in float32 additions.
+    """
+    chosen = resolve_device(device)
+    if not chosen._has_gpu:
+        raise ValueError(f"there is nothing to calibrate: the {chosen} device has no GPU")
+    chosen._crossover = calibration.measure(chosen)
+    calibration.save(chosen)
+    return asdict(chosen._crossover)

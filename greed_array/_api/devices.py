@@ -1,35 +1,66 @@
 """The devices of this machine, and the choice among them."""
 
+import atexit
+import os
 import warnings
 from functools import cache, partial
 
 from .._core.device import Device
+from .._core.executor import GpuExecutor
+from .._core.locking import lock
 from .._core.settings import parse_device_name, settings
 from .._gpu.runtime.adapters import Adapter, find_adapters
 from .._host.executor import NumpyExecutor
+from . import calibration
 
 CPU = Device("cpu", "NumPy on the host", NumpyExecutor())
+_known: list[Device] = []
 
 
-def _open(adapter: Adapter, device: Device):  # type: ignore[no-untyped-def]
+def _open(adapter: Adapter, device: Device) -> GpuExecutor:
     # Imported here because wgpu and Jinja take half a second to load.
     from .._gpu.executor import WgslExecutor
 
     return WgslExecutor(device, adapter)
 
 
-@cache
 def gpu_devices() -> tuple[Device, ...]:
     """One device for each adapter, best first. None of them is opened."""
-    return tuple(
+    with lock:
+        return _gpu_devices()
+
+
+@cache
+def _gpu_devices() -> tuple[Device, ...]:
+    devices = tuple(
         Device(f"webgpu:{index}", str(adapter), CPU._host, partial(_open, adapter))
         for index, adapter in enumerate(find_adapters())
     )
+    _known.extend(devices)
+    calibration.load(devices)
+    return devices
 
 
 def open_devices() -> list[Device]:
     """The GPU devices that have been used."""
-    return [device for device in gpu_devices() if "_gpu" in vars(device)] if gpu_devices.cache_info().currsize else []
+    return [device for device in _known if device._is_open]
+
+
+@atexit.register
+def _shut_down() -> None:
+    for device in open_devices():
+        device._gpu.shut_down()
+
+
+def _leave_to_parent() -> None:
+    """A forked child then has to open a device of its own, and that explains why it cannot."""
+    for device in open_devices():
+        device._gpu.abandon()
+        device._forget_gpu()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_to_parent)
 
 
 def resolve_device(device: Device | str | None) -> Device:

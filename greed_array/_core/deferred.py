@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from math import prod
-from threading import RLock
 from weakref import ref
 
 from .device import Device
 from .layout import Shape
+from .locking import lock
 from .ops import Signature
 from .settings import settings
 from .values import Node, Operand, Ramp, Scalar, View
-
-# Guards expressions, pools and command streams. It is not held while waiting for a read.
-lock = RLock()
 
 # One kernel's share of code, and of the storages that an expression may keep alive.
 MAX_WEIGHT = 64

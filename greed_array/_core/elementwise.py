@@ -40,14 +40,14 @@ def apply(op: Op, *operands: Any) -> Value:
         signature = op.resolved[key] = op.resolve(key[1:])
 
     args: list[Operand] = []
-    if on_host and (
-        placement.runs_on_host(device, prod(shape) * (1 + signature.cost // 4))
-        if op.small_on_host
-        else not device._has_gpu
-    ):
-        for operand, dtype in zip(operands, signature.inputs):
-            args.append(Scalar(coerce(operand, dtype), dtype) if type(operand) in NUMBER_TYPES else operand)
-        return device._host.map(device, signature, args, shape)  # type: ignore[no-any-return]
+    if on_host:
+        debt = placement.host_debt(device, prod(shape) * signature.host_work, operands)
+        if placement.runs_on_host(device, debt) if op.small_on_host else not device._has_gpu:
+            for operand, dtype in zip(operands, signature.inputs):
+                args.append(Scalar(coerce(operand, dtype), dtype) if type(operand) in NUMBER_TYPES else operand)
+            result: View = device._host.map(device, signature, args, shape)
+            result.storage.debt = debt
+            return result
 
     for operand, dtype in zip(operands, signature.inputs):
         kind = type(operand)

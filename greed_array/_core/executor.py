@@ -112,6 +112,12 @@ class GpuExecutor(Executor, Protocol):
     def check_size(self, shape: Shape, dtype: DType) -> None:
         """Raises MemoryError if such an array would not fit one binding."""
 
+    def emulates(self, dtype: DType) -> bool:
+        """Whether kernels compute in `dtype` on 32-bit words, for want of the native type."""
+
+    def reconfigure(self) -> None:
+        """Takes up the current `disable_features` and `limits`."""
+
     def empty(self, shape: Shape, dtype: DType) -> View:
         """Uninitialised elements."""
 
@@ -135,3 +141,9 @@ class GpuExecutor(Executor, Protocol):
 
     def empty_cache(self) -> None:
         """Releases the pooled bytes."""
+
+    def abandon(self) -> None:
+        """Makes sure that nothing of this GPU is ever released."""
+
+    def shut_down(self) -> None:
+        """Readies the GPU for the end of the process."""

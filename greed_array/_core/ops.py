@@ -24,9 +24,12 @@ class Signature:
     definition: str = ""
     # Its share of a kernel's code, in units of one simple operation.
     weight: int = field(init=False)
+    # NumPy's time for one element, in float32 additions.
+    host_work: int = field(init=False)
 
     def __post_init__(self) -> None:
         self.weight = 1 + self.cost // 24
+        self.host_work = 1 + self.cost // 4
 
 
 @dataclass(eq=False, slots=True)

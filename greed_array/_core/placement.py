@@ -1,34 +1,42 @@
-"""Decides whether the host or the GPU holds a new array and runs an operation."""
+"""Decides whether the host or the GPU holds a new array and runs an operation.
 
-from dataclasses import dataclass
+Work is counted in the float32 additions that NumPy would do in the same time.
+"""
 
+from collections.abc import Iterable
+from typing import cast
+
+from . import dtypes
+from .detour import Detour
 from .device import Device
 from .executor import Executor
 from .settings import settings
 from .values import Scalar, Value, View
 
-
-@dataclass
-class Crossover:
-    """The sizes up to which the host is the faster place."""
-
-    # Of a new array.
-    elements: int = 1 << 16
-    # Of an operation, in float32 additions that NumPy would do in the same time.
-    work: int = 1 << 18
-
-
-crossover = Crossover()
+# Queueing one more kernel takes this fraction of the time of a round trip to the GPU.
+_DISPATCHES_PER_ROUND_TRIP = 8
+# An emulated product pays for its transfers once each element takes part in this many multiplications.
+_REUSE_WORTH_A_DOWNLOAD = 64
 
 
 def born_on_host(device: Device, size: int) -> bool:
     """Whether a new array of `size` elements starts on the host."""
-    return not device._has_gpu or (size <= crossover.elements and settings.placement == "auto")
+    return (size <= device._crossover.elements and settings.placement == "auto") or not device._has_gpu
 
 
 def runs_on_host(device: Device, work: float) -> bool:
     """Whether an operation whose operands are all on the host stays there."""
-    return not device._has_gpu or (work <= crossover.work and settings.placement == "auto")
+    return (work <= device._crossover.work and settings.placement == "auto") or not device._has_gpu
+
+
+def host_debt(device: Device, work: float, operands: Iterable[object]) -> float:
+    """The work that the GPU would have saved on this elementwise operation and on those that led up to it.
+
+    Middling arrays are quicker on the host for one operation, and on the GPU for a chain. A chain moves when its
+    debt reaches the price of a round trip, so it never costs much more than the better of the two.
+    """
+    saved = work - device._crossover.work / _DISPATCHES_PER_ROUND_TRIP
+    return saved + max(each.storage.debt for each in operands if type(each) is View) if saved > 0 else 0
 
 
 def is_on_host(value: Value) -> bool:
@@ -38,13 +46,37 @@ def is_on_host(value: Value) -> bool:
 def executor_for(work: float, first: Value, *others: Value | Scalar) -> Executor:
     """The executor for a primitive of this much `work` on these operands, which must share a device."""
     device = first.device
-    on_host = is_on_host(first)
+    on_host = type(first) is View and first.storage.host is not None
     for other in others:
         if not isinstance(other, Scalar):
             if other.device is not device:
                 raise mixed_devices(device, other.device)
             on_host = on_host and is_on_host(other)
     return device._host if on_host and runs_on_host(device, work) else device._gpu
+
+
+def executor_for_factorisation(work: float, first: Value, *others: Value) -> Executor:
+    """As `executor_for`, but the host also fetches what it factorises sooner: a small matrix, or an emulated one."""
+    executor, device = executor_for(work, first, *others), first.device
+    if executor is device._host or not (runs_on_host(device, 4 * work) or _is_slow_on_gpu(first)):
+        return executor
+    return cast(Executor, Detour(device))
+
+
+def executor_for_product(work: float, a: Value, b: Value, reuse: int) -> Executor:
+    """As `executor_for`, but the host also fetches emulated operands whose elements are each used `reuse` times."""
+    executor = executor_for(work, a, b)
+    if executor is a.device._host or reuse < _REUSE_WORTH_A_DOWNLOAD or not _is_slow_on_gpu(a):
+        return executor
+    return cast(Executor, Detour(a.device))
+
+
+def _is_slow_on_gpu(value: Value) -> bool:
+    return (
+        dtypes.real_of(value.dtype) is dtypes.float64
+        and settings.placement == "auto"
+        and value.device._gpu.emulates(value.dtype)
+    )
 
 
 def mixed_devices(one: Device, other: Device) -> ValueError:

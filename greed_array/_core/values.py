@@ -24,11 +24,13 @@ HostArray: TypeAlias = np.ndarray[Any, Any]
 class Storage:
     """A run of bytes, in `host` or else in the GPU `buffer`, that any number of views share."""
 
-    __slots__ = ("__weakref__", "buffer", "host", "mirror", "readers")
+    __slots__ = ("__weakref__", "buffer", "debt", "host", "mirror", "readers")
 
     def __init__(self, host: HostArray | None = None) -> None:
         self.host = host
         self.buffer: Any = None
+        # See `placement.host_debt`.
+        self.debt: float = 0
         # A GPU snapshot of `host`, kept until the next write.
         self.mirror: Storage | None = None
         # Deferred expressions that read these bytes, and so must be computed before a write.

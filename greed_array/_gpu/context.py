@@ -1,18 +1,20 @@
 """What kernel planners work with: a device's memory, its kernels, and operands made ready for them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import lru_cache
 from math import prod
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 
 from .._core import dtypes, layout, ops
-from .._core.deferred import lock
+from .._core.locking import lock
 from .._core.device import Device
 from .._core.dtypes import DType
 from .._core.layout import Shape
-from .._core.settings import settings
+from .._core.errors import KernelCompileError
 from .._core.values import HostArray, Node, Operand, Scalar, Storage, Value, View
 from .codegen.builder import Builder
 from .codegen.expression import Expression
@@ -28,37 +30,41 @@ MAX_KERNELS = 1024
 _MAX_PLANS = 2048
 
 
-class Context:
-    """One open GPU. `GpuExecutor` adds the primitives."""
+class Planning(Protocol):
+    def __call__(self, planner: Callable[..., Plan], /, *key: Hashable) -> Plan: ...
+
+
+class Context(ABC):
+    """One open GPU. `WgslExecutor` adds the primitives."""
 
     def __init__(self, device: Device, adapter: Adapter) -> None:
         self.device = device
-        self.runtime = Runtime(adapter)
+        self.runtime = Runtime(adapter, on_loss=device._forget_gpu)
         self.max_bytes = self.runtime.pool.max_bytes
         self._builder = lru_cache(maxsize=None)(Builder)
         self._kernel = lru_cache(maxsize=MAX_KERNELS)(self._build_kernel)
         self._plan = lru_cache(maxsize=_MAX_PLANS)(self._build_plan)
-        self._fused_fma = False
-        self._configure()
-        self._fused_fma = self._probe_fma()
-        self._configure()
+        # `plan(planner, *key)` is `planner(self, *key)`, remembered: what follows from shapes and strides alone.
+        self.plan = cast(Planning, self._plan)
+        self.traits = traits_of(adapter, fused_fma=False)
+        with suppress(KernelCompileError):
+            self.traits = traits_of(adapter, self._probe_fma())
 
-    def _configure(self) -> None:
-        self._configured_for = settings.disable_features, settings.limits
-        self._traits = traits_of(self.runtime.adapter, self._fused_fma)
+    def reconfigure(self) -> None:
+        traits = traits_of(self.runtime.adapter, self.traits.fused_fma)
+        if traits != self.traits:
+            self.traits = traits
+            self._plan.cache_clear()
+
+    def emulates(self, dtype: DType) -> bool:
+        native = self.traits.native_int64 if dtype.kind in "iu" else self.traits.native_float64
+        return dtypes.real_of(dtype).itemsize == 8 and not native
 
     def _probe_fma(self) -> bool:
         """No feature says whether `fma` rounds once, so ask it for a product's rounding error."""
         answer = self.empty((1,), dtypes.float32)
         self.kernel("probe_fma").launch(1, [answer], factor=1 + 2**-12, addend=-1 - 2**-11)
         return bool(self.download(answer)[0] == 2**-24)
-
-    @property
-    def traits(self) -> Traits:
-        if self._configured_for != (settings.disable_features, settings.limits):
-            self._configure()
-            self._plan.cache_clear()
-        return self._traits
 
     def kernel(self, template: str, **options: Hashable) -> Kernel:
         """The kernel of shaders/`template`.wgsl. Each set of `options` compiles anew, so none may be a size."""
@@ -69,12 +75,7 @@ class Context:
         named = [str(option) for option in options.values() if isinstance(option, str | np.dtype)]
         label = " ".join(filter(None, [template, *named, *(f"[{each.label}]" for each in fused if each.label)]))
         definitions = "\n".join(each.definitions for each in fused if each.definitions)
-        return self.runtime.kernel(self._builder(traits).build(template, options, label, definitions))
-
-    def plan(self, planner: Callable[..., Plan], *key: Hashable) -> Plan:
-        """`planner(self, *key)`, remembered. Planners keep what they work out from shapes and strides here."""
-        self.traits  # noqa: B018 (drops the plans of other settings)
-        return self._plan(planner, *key)  # type: ignore[no-any-return]
+        return Kernel(self._builder(traits).build(template, options, label, definitions), self.runtime)
 
     def _build_plan(self, planner: Callable[..., Any], *key: Hashable) -> Any:
         return planner(self, *key)
@@ -102,8 +103,8 @@ class Context:
         pool.allocate(storage, nbytes)
         return View(self.device, storage, dtype, shape, layout.contiguous_strides(shape))
 
-    def assign(self, target: View, value: Value | Scalar) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def assign(self, target: View, value: Value | Scalar) -> None: ...
 
     def copy(self, value: Value) -> View:
         """A new C-contiguous view of `value`'s elements, which a kernel may overwrite."""
@@ -118,7 +119,7 @@ class Context:
         if storage.host is None:
             return value
         mirror = storage.mirror
-        if mirror is None:
+        if mirror is None or mirror.buffer.pool is not self.runtime.pool:
             mirror = Storage()
             self.runtime.upload(mirror, storage.host)
             storage.mirror = mirror
@@ -168,6 +169,12 @@ class Context:
 
     def synchronize(self) -> None:
         self.runtime.synchronize()
+
+    def abandon(self) -> None:
+        self.runtime.abandon()
+
+    def shut_down(self) -> None:
+        self.runtime.shut_down()
 
     def memory(self) -> tuple[int, int]:
         return self.runtime.pool.usage()

@@ -1,6 +1,7 @@
 """The primitives of `_core.executor`, in WGSL."""
 
 from .context import Context
+from .fallback import or_on_host
 from .kernels.compress import compress
 from .kernels.fft.transforms import fft, irfft, rfft
 from .kernels.indexing import gather, scatter
@@ -20,22 +21,22 @@ from .kernels.sort import argsort, sort
 class WgslExecutor(Context):
     """Each planner takes the context as its first argument, and so serves as a method."""
 
-    assign = assign
-    reduce = reduce
-    matmul = matmul
-    scan = scan
-    compress = compress
-    gather = gather
-    scatter = scatter
-    sort = sort
-    argsort = argsort
-    search = search
-    fft = fft
-    rfft = rfft
-    irfft = irfft
-    cholesky = cholesky
-    solve = solve
-    determinant = determinant
-    qr = qr
-    eigh = eigh
-    svd = svd
+    assign = or_on_host(assign)
+    reduce = or_on_host(reduce)
+    matmul = or_on_host(matmul)
+    scan = or_on_host(scan)
+    compress = or_on_host(compress)
+    gather = or_on_host(gather)
+    scatter = or_on_host(scatter)
+    sort = or_on_host(sort)
+    argsort = or_on_host(argsort)
+    search = or_on_host(search)
+    fft = or_on_host(fft)
+    rfft = or_on_host(rfft)
+    irfft = or_on_host(irfft)
+    cholesky = or_on_host(cholesky)
+    solve = or_on_host(solve)
+    determinant = or_on_host(determinant)
+    qr = or_on_host(qr)
+    eigh = or_on_host(eigh)
+    svd = or_on_host(svd)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from .._core.counters import tally
 from .._core.device import Device
 from .._core.layout import Shape, contiguous_strides
 from .._core.ops import Signature
+from .._core.trace import trace
 from .._core.values import HostArray, Operand, Ramp, Scalar, Storage, Value, View
 from . import special_cases
 from .support import QUIET, array_of
@@ -19,6 +21,7 @@ from .support import QUIET, array_of
 def run(device: Device, signature: Signature, args: Sequence[Operand], shape: Shape) -> View:
     """The `map` primitive. Small arrays spend most of their time here, so it counts and silences for itself."""
     tally.host_ops += 1
+    start = trace.events is not None and perf_counter()
     arrays = []
     for arg, dtype in zip(args, signature.inputs):
         if type(arg) is View:
@@ -34,6 +37,8 @@ def run(device: Device, signature: Signature, args: Sequence[Operand], shape: Sh
         filled = np.empty(shape, signature.output)
         filled[...] = result
         result = filled
+    if start:
+        trace.record("host", signature.op.name, start, result.nbytes)
     return View(device, Storage(result), signature.output, shape, contiguous_strides(shape), 0, result)
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from contextvars import Context
 from functools import wraps
+from time import perf_counter
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from .._core import dtypes
 from .._core.counters import tally
+from .._core.trace import trace
 from .._core.values import HostArray, Scalar, Value, View, host_view
 
 Arguments = ParamSpec("Arguments")
@@ -26,7 +28,11 @@ def primitive(function: Callable[Arguments, Result]) -> Callable[Arguments, Resu
     @wraps(function)
     def counted(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         tally.host_ops += 1
-        return QUIET.copy().run(function, *args, **kwargs)
+        start = trace.events is not None and perf_counter()
+        result = QUIET.copy().run(function, *args, **kwargs)
+        if start:
+            trace.record("host", function.__name__, start)
+        return result
 
     return counted
 

@@ -37,7 +37,7 @@ def matrices_of(value: Value, operation: str, square: bool = False) -> Value:
 def executor_for(matrices: Value, *others: Value) -> Executor:
     """Where to factorise `matrices`."""
     size = max(value.size for value in (matrices, *others))
-    return placement.executor_for(
+    return placement.executor_for_factorisation(
         _ELEMENT_WORK * size + _CALL_WORK * (prod(matrices.shape[:-2]) - 1), matrices, *others
     )
 

@@ -6,7 +6,7 @@ from math import prod
 from typing import Any
 
 from ..._core import dtypes, elementwise, layout
-from ..._core.deferred import lock
+from ..._core.locking import lock
 from ..._core.device import Device
 from ..._core.dtypes import DType
 from ..._core.fixed_ops import FixedOp

@@ -3,7 +3,8 @@
 from math import prod
 from typing import Any, TypeAlias
 
-from ..._core.deferred import lock, worth_storing
+from ..._core.deferred import worth_storing
+from ..._core.locking import lock
 from ..._core.dtypes import DType
 from ..._core.ops import Signature
 from ..._core.values import Node, Operand, Ramp, Scalar, View

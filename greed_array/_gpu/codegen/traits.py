@@ -24,7 +24,7 @@ class Traits:
 
 def traits_of(adapter: Adapter, fused_fma: bool) -> Traits:
     """The adapter's abilities, less what the settings switch off."""
-    features = adapter.features - settings.disable_features
+    features = adapter.features.keys() - settings.disable_features
     limits = adapter.limits
     own_limits = settings.limits == "adapter"
     return Traits(
@@ -33,9 +33,9 @@ def traits_of(adapter: Adapter, fused_fma: bool) -> Traits:
         native_float64=features >= {"shader-f64", "shader-int64"},
         subgroups="subgroup" in features,
         fused_fma=fused_fma,
-        immediate_bytes=min(limits["max-immediate-size"], 256) if "immediates" in features else 0,
-        storage_buffers=min(limits["max-storage-buffers-per-shader-stage"], 16) if own_limits else 8,
-        workgroup_bytes=limits["max-compute-workgroup-storage-size"] if own_limits else 16384,
-        workgroup_size=limits["max-compute-invocations-per-workgroup"] if own_limits else 256,
+        immediate_bytes=min(limits["maxImmediateSize"], 256) if "immediates" in features else 0,
+        storage_buffers=min(limits["maxStorageBuffersPerShaderStage"], 16) if own_limits else 8,
+        workgroup_bytes=limits["maxComputeWorkgroupStorageSize"] if own_limits else 16384,
+        workgroup_size=limits["maxComputeInvocationsPerWorkgroup"] if own_limits else 256,
         is_hardware=adapter.is_hardware,
     )

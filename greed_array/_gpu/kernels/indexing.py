@@ -9,7 +9,8 @@ from math import gcd, prod
 
 from ..._core import dtypes, layout
 from ..._core.bounds import check_bounds
-from ..._core.deferred import defer, lock
+from ..._core.deferred import defer
+from ..._core.locking import lock
 from ..._core.dtypes import DType, int32
 from ..._core.elementwise import gpu_operand
 from ..._core.layout import Shape, Strides
@@ -25,7 +26,7 @@ _THREADS = 256
 _HEAVY = 60
 # A scatter's table has a slot for every address while that takes at most this many for each index.
 _DIRECT_SLOTS = 8
-_LOCATE = Op("locate", "iu")
+_LOCATE = Op("locate", "iu", small_on_host=False)
 
 # A kernel, its workgroups and its layout's parameters.
 Plan = tuple[Kernel, int, tuple[int, ...]]

@@ -1,24 +1,43 @@
 """Finds the WebGPU adapters of this machine, best first."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-_TYPE_RANK = {"DiscreteGPU": 0, "IntegratedGPU": 1}
+_FEATURES = {
+    "immediates": "WGPUNativeFeature_Immediates",
+    "shader-f64": "WGPUNativeFeature_ShaderF64",
+    "shader-int64": "WGPUNativeFeature_ShaderInt64",
+    "subgroup": "WGPUNativeFeature_Subgroup",
+    "timestamp-query": "WGPUFeatureName_TimestampQuery",
+}
+_TYPES = ("DiscreteGPU", "IntegratedGPU", "Unknown", "CPU")
+# From wgpu.h, which writes them as shifts that cffi cannot read.
+_VULKAN, _OPENGL, _METAL, _DX12 = 1, 2, 4, 8
+_DISCARD_LABELS = 4
+# Asking for the count first would question every driver twice.
+_MAX_ADAPTERS = 4096
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Adapter:
     """One GPU, or software rasteriser, through one back end."""
 
     name: str
     backend: str
     driver: str
-    is_hardware: bool
-    features: frozenset[str]
+    kind: str
+    # Those that we use, with their codes in the C API.
+    features: dict[str, int]
+    # By their names in the C API.
     limits: dict[str, int]
     handle: Any
+    process: int = field(default_factory=os.getpid)
+
+    @property
+    def is_hardware(self) -> bool:
+        return self.kind != "CPU"
 
     def __str__(self) -> str:
         return f"{self.name} ({self.backend})"
@@ -26,26 +45,48 @@ class Adapter:
 
 @cache
 def find_adapters() -> tuple[Adapter, ...]:
-    """Hardware before software, and OpenGL last within each."""
-    # Mesa's device-selection layer prints an error where there is no desktop session.
+    """Hardware before software. OpenGL is slow to start, so it is tried only if nothing else finds a GPU."""
+    # Mesa's device-selection layer prints an error where there is no desktop.
     os.environ.setdefault("NODEVICE_SELECT", "1")
-    import wgpu
+    found = _enumerate(_VULKAN | _METAL | _DX12)
+    if not any(adapter.is_hardware for adapter in found):
+        found += _enumerate(_OPENGL)
+    # NVIDIA's OpenGL adapter is listed with a context that is too old for compute shaders.
+    usable = [adapter for adapter in found if adapter.limits["maxComputeInvocationsPerWorkgroup"]]
+    return tuple(sorted(usable, key=lambda adapter: _TYPES.index(adapter.kind)))
 
-    def rank(handle: Any) -> tuple[bool, bool, int]:
-        kind = handle.info["adapter_type"]
-        return kind == "CPU", handle.info["backend_type"] == "OpenGL", _TYPE_RANK.get(kind, len(_TYPE_RANK))
 
-    return tuple(
-        Adapter(
-            name=handle.info["device"],
-            backend=handle.info["backend_type"],
-            driver=handle.info["description"],
-            is_hardware=handle.info["adapter_type"] != "CPU",
-            features=frozenset(handle.features),
-            limits=dict(handle.limits),
-            handle=handle,
-        )
-        for handle in sorted(wgpu.gpu.enumerate_adapters_sync(), key=rank)
-        # NVIDIA's OpenGL adapter is listed with a context too old for compute shaders.
-        if handle.limits["max-compute-invocations-per-workgroup"]
+def _enumerate(backends: int) -> list[Adapter]:
+    # Imported here because wgpu takes half a second to load.
+    from .bindings import NULL, argument_type, ffi, kept_forever, lib, new_argument, new_array
+
+    # wgpu's default flags make each device compile shaders for indirect calls, of which we make none.
+    extras = ffi.new("WGPUInstanceExtras *", {"chain": {"sType": lib.WGPUSType_InstanceExtras}})
+    extras.backends, extras.flags = backends, _DISCARD_LABELS
+    descriptor = new_argument(lib.wgpuCreateInstance, 0, nextInChain=ffi.addressof(extras, "chain"))
+    instance = kept_forever(lib.wgpuCreateInstance(descriptor))
+    handles, _owner = new_array(argument_type(lib.wgpuInstanceEnumerateAdapters, 2), _MAX_ADAPTERS)
+    count = lib.wgpuInstanceEnumerateAdapters(instance, NULL, handles)
+    return [_describe(handles[index]) for index in range(count)]
+
+
+def _describe(handle: Any) -> Adapter:
+    from .bindings import ffi, field_type, lib, new_argument, text_of
+
+    info, limits = new_argument(lib.wgpuAdapterGetInfo, 1), new_argument(lib.wgpuAdapterGetLimits, 1)
+    lib.wgpuAdapterGetInfo(handle, info)
+    lib.wgpuAdapterGetLimits(handle, limits)
+
+    def enum_name(member: str) -> str:
+        return str(field_type(ffi.typeof(info), member).elements[getattr(info, member)]).partition("_")[2]
+
+    codes = {name: getattr(lib, constant) for name, constant in _FEATURES.items()}
+    return Adapter(
+        name=text_of(info.device),
+        backend=enum_name("backendType"),
+        driver=text_of(info.description),
+        kind=enum_name("adapterType"),
+        features={name: code for name, code in codes.items() if lib.wgpuAdapterHasFeature(handle, code) & 0xFF},
+        limits={name: getattr(limits, name) for name in dir(limits) if name != "nextInChain"},
+        handle=handle,
     )

@@ -1,18 +1,23 @@
 """A shader with its interface, compiled at first launch."""
 
+from __future__ import annotations
+
 import logging
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from struct import Struct
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..._core.counters import tally
-from ..._core.deferred import lock
+from ..._core.errors import KernelCompileError
+from ..._core.locking import lock
+from ..._core.trace import Event, trace
 from ..._core.values import View
-from .native import Connection, Handle
-from .pool import Pool
-from .stream import Stream
+from .bindings import Handle
+
+if TYPE_CHECKING:
+    from .runtime import Runtime
 
 _log = logging.getLogger("greed_array")
 
@@ -39,12 +44,11 @@ class Shader:
 class Kernel:
     """Launches one shader."""
 
-    def __init__(self, shader: Shader, connection: Connection, pool: Pool, stream: Stream) -> None:
+    def __init__(self, shader: Shader, runtime: Runtime) -> None:
         self.shader = shader
-        self._connection = connection
-        self._pool = pool
-        self._stream = stream
+        self._runtime = runtime
         self._pipelines: dict[tuple[bool, ...], Handle] = {}
+        self._refusal: str | None = None
 
     def launch(self, groups: int, views: Sequence[View], /, *leading: Any, **named: Any) -> None:
         """Queues `groups` workgroups, which may be none or millions.
@@ -54,22 +58,43 @@ class Kernel:
         """
         if groups <= 0:
             return
-        shader = self.shader
+        shader, runtime = self.shader, self._runtime
         if named:
             leading += tuple([named[name] for name in shader.parameter_names[len(leading) :]])
         parameters = shader.packer.pack(0, groups, *leading)
+        key: list[Any] = [shader.writable]
+        for view in views:
+            key.append(view.storage.buffer)
         with lock:
-            group, writable, nbytes = self._pool.bind(shader.writable, [view.storage.buffer for view in views])
+            group, writable, nbytes = runtime.pool.bind(tuple(key))
             pipeline = self._pipelines.get(writable) or self._compile(writable)
-            traffic = min(nbytes, groups * _GROUP_TRAFFIC)
-            self._stream.dispatch(pipeline, group, parameters, shader.uses_immediates, groups, traffic)
+            if trace.events is None:
+                traffic = nbytes if nbytes < groups * _GROUP_TRAFFIC else groups * _GROUP_TRAFFIC
+                runtime.stream.dispatch(pipeline, group, parameters, shader.uses_immediates, groups, traffic)
+            else:
+                runtime.stream.flush()
+                runtime.stream.dispatch(pipeline, group, parameters, shader.uses_immediates, groups, 0)
+                runtime.flush_timed(Event("kernel", shader.label, time.perf_counter(), None, _bytes_of(views)))
 
     def _compile(self, writable: tuple[bool, ...]) -> Handle:
+        if self._refusal is not None:
+            raise KernelCompileError(self._refusal)
         shader = self.shader
         start = time.perf_counter()
         immediate_bytes = shader.packer.size if shader.uses_immediates else 0
-        pipeline = self._connection.create_pipeline(shader.source(writable), writable, immediate_bytes, shader.checked)
+        source = shader.source(writable)
+        try:
+            pipeline = self._runtime.connection.create_pipeline(source, writable, immediate_bytes, shader.checked)
+        except KernelCompileError as error:
+            self._refusal = str(error) if shader.checked else f"the kernel '{shader.label}' does not compile: {error}"
+            raise KernelCompileError(self._refusal) from None
         self._pipelines[writable] = pipeline
         tally.pipelines_compiled += 1
+        trace.record("compile", shader.label, start)
         _log.debug("compiled %s in %.0f ms", shader.label, 1e3 * (time.perf_counter() - start))
         return pipeline
+
+
+def _bytes_of(views: Sequence[View]) -> int:
+    """The size of a kernel's operands and results. A broadcast counts as no more than its buffer."""
+    return sum(min(view.size * view.dtype.itemsize, view.storage.buffer.nbytes) for view in set(views))

@@ -1,144 +1,161 @@
-"""Every call into wgpu's C API.
+"""An open device, through wgpu's C API.
 
-wgpu's Python objects cost 20 to 160 µs a dispatch, and the C API 8. Calls through `lib` do not raise, and an error
-inside a submit aborts the process, so whatever can fail goes through the checked `libf`. Handles free themselves
-when dropped; wgpu keeps a resource until the commands that use it have run.
+Calls do not raise: wgpu reports a fault to a callback, and `_check` turns that into an exception. A fault inside a
+submit aborts the process, so nothing is submitted unchecked. Handles free themselves when dropped; wgpu keeps a
+resource until the commands that use it have run. All but `poll` and `Mapping.is_answered` need `lock`.
 """
 
-from collections.abc import Sequence
-from typing import Any, TypeAlias
+import logging
+import os
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
-import wgpu
-from wgpu.backends.wgpu_native import ffi, lib
-from wgpu.backends.wgpu_native._api import libf
 
-from ..._core.errors import KernelCompileError
-from ..._core.settings import OPTIONAL_FEATURES
+from ..._core.errors import DeviceLostError, KernelCompileError
 from ..._core.values import HostArray
 from .adapters import Adapter
+from .bindings import NULL, Handle, argument_type, callback_info, ffi, field_type, lib, new_argument, new_array, text_of
 
-Handle: TypeAlias = Any
+_log = logging.getLogger("greed_array")
+
 # Pipeline, bind group, parameters, the parameters' offset in the parameter buffer or else None, and the grid.
 Dispatch: TypeAlias = tuple[Handle, Handle, bytes, int | None, int, int]
 # Source, its offset, destination, its offset, and the byte count.
 Copy: TypeAlias = tuple[Handle, int, Handle, int, int]
+# A query set, the first of the two queries that time a batch, and the buffer that they are resolved into.
+Timing: TypeAlias = tuple[Handle, int, Handle]
 
-STORAGE = wgpu.BufferUsage.STORAGE | wgpu.BufferUsage.COPY_SRC | wgpu.BufferUsage.COPY_DST
-READ_BACK = wgpu.BufferUsage.MAP_READ | wgpu.BufferUsage.COPY_DST
-WRITE_THROUGH = wgpu.BufferUsage.MAP_WRITE | wgpu.BufferUsage.COPY_SRC
+STORAGE = lib.WGPUBufferUsage_Storage | lib.WGPUBufferUsage_CopySrc | lib.WGPUBufferUsage_CopyDst
+READ_BACK = lib.WGPUBufferUsage_MapRead | lib.WGPUBufferUsage_CopyDst
+WRITE_THROUGH = lib.WGPUBufferUsage_MapWrite | lib.WGPUBufferUsage_CopySrc
+TIMESTAMPS = lib.WGPUBufferUsage_QueryResolve | lib.WGPUBufferUsage_CopySrc
+# Each pair of timestamps is resolved at an offset that is a multiple of this.
+TIMING_BYTES = 256
 PARAMETER_BUFFER_BYTES = 1 << 17
 MAX_PARAMETER_BYTES = 1 << 14
+_MAX_BINDINGS = 64
 _WHOLE_SIZE = (1 << 64) - 1
-_NULL = ffi.NULL
-
-
-def _argument_type(function: Any, position: int) -> Any:
-    """cffi takes 30 ms to parse a type's name, but a function already knows its arguments' types."""
-    return ffi.typeof(function).args[position]
-
-
-def _field_type(pointer_type: Any, name: str) -> Any:
-    return dict(pointer_type.item.fields)[name].type
-
-
-_BUFFER_DESCRIPTOR = _argument_type(lib.wgpuDeviceCreateBuffer, 1)
-_GROUP_DESCRIPTOR = _argument_type(lib.wgpuDeviceCreateBindGroup, 1)
-_GROUP_LAYOUT_DESCRIPTOR = _argument_type(lib.wgpuDeviceCreateBindGroupLayout, 1)
-_PIPELINE_LAYOUT_DESCRIPTOR = _argument_type(lib.wgpuDeviceCreatePipelineLayout, 1)
-_MODULE_DESCRIPTOR = _argument_type(lib.wgpuDeviceCreateShaderModule, 1)
-_PIPELINE_DESCRIPTOR = _argument_type(lib.wgpuDeviceCreateComputePipeline, 1)
-_MAP_CALLBACK_INFO = _argument_type(lib.wgpuBufferMapAsync, 4)
-
-
-def _array(pointer_type: Any, count: int) -> tuple[Any, Any]:
-    """Zeroed room for `count` items, and the object that owns it."""
-    owner = ffi.from_buffer(bytearray(max(count, 1) * ffi.sizeof(pointer_type.item)))
-    return ffi.cast(pointer_type, owner), owner
-
-
-class Mapping:
-    """A staging buffer's requests to be mapped."""
-
-    def __init__(self, handle: Handle, writing: bool) -> None:
-        self._handle = handle
-        self._mode = lib.WGPUMapMode_Write if writing else lib.WGPUMapMode_Read
-        # Ctrl-C inside a Python callback would be swallowed. This one is C code: it only keeps its arguments.
-        self._outcome = BaseException()
-        callback_type = dict(_MAP_CALLBACK_INFO.fields)["callback"].type
-        self._callback = ffi.callback(callback_type, self._outcome.__init__)  # type: ignore[misc]
-        self._info = {"mode": lib.WGPUCallbackMode_AllowProcessEvents, "callback": self._callback}
-
-    def request(self, nbytes: int) -> None:
-        self._outcome.args = ()
-        libf.wgpuBufferMapAsync(self._handle, self._mode, 0, nbytes, self._info)
-
-    def is_answered(self) -> bool:
-        return bool(self._outcome.args)
-
-    def bytes(self, nbytes: int) -> HostArray:
-        """The mapped memory, valid until `unmap`."""
-        if self._outcome.args[0] != lib.WGPUMapAsyncStatus_Success:
-            raise RuntimeError("the GPU driver could not map a staging buffer")
-        return np.frombuffer(ffi.buffer(lib.wgpuBufferGetMappedRange(self._handle, 0, nbytes), nbytes), np.uint8)
-
-    def unmap(self) -> None:
-        lib.wgpuBufferUnmap(self._handle)
 
 
 class Connection:
-    """An open device and its queue."""
+    """A device and its queue. `on_loss` is called once, when the device turns out to be lost."""
 
-    def __init__(self, adapter: Adapter) -> None:
-        self._owner = adapter.handle.request_device_sync(required_features=sorted(OPTIONAL_FEATURES & adapter.features))
-        self._device = self._owner._internal
-        self._queue = self._owner.queue._internal
+    def __init__(self, adapter: Adapter, on_loss: Callable[[], object]) -> None:
+        if adapter.process != os.getpid():
+            raise RuntimeError(
+                "a GPU driver does not survive fork(), and this process was forked after greed_array had started one; "
+                "use multiprocessing's 'spawn' or 'forkserver' start method"
+            )
+        self._on_loss = on_loss
+        self._faults: list[str] = []
+        self.loss: str | None = None
+        self._device = self._request_device(adapter)
+        self._queue = lib.wgpuDeviceGetQueue(self._device)
         self._group_layouts: dict[tuple[bool, ...], Handle] = {}
-        self._group = ffi.new(_GROUP_DESCRIPTOR)
-        self._entries, self._entries_owner = _array(_field_type(_GROUP_DESCRIPTOR, "entries"), 64)
+        self._group = new_argument(lib.wgpuDeviceCreateBindGroup, 1)
+        self._entries, self._entries_owner = new_array(ffi.typeof(self._group.entries), _MAX_BINDINGS)
         self._group.entries = self._entries
-        for binding in range(64):
+        for binding in range(_MAX_BINDINGS):
             self._entries[binding].binding = binding
             self._entries[binding].size = _WHOLE_SIZE
 
         # Parameters that do not go in immediates share one uniform buffer, at a dynamic offset each.
-        usage = wgpu.BufferUsage.UNIFORM | wgpu.BufferUsage.COPY_DST
+        usage = lib.WGPUBufferUsage_Uniform | lib.WGPUBufferUsage_CopyDst
         self.parameter_buffer = self.create_buffer(PARAMETER_BUFFER_BYTES + MAX_PARAMETER_BYTES, usage)
         self._parameter_layout = self._create_group_layout([lib.WGPUBufferBindingType_Uniform])
         self._entries[0].size = MAX_PARAMETER_BYTES
         self._parameter_group = self._create_group(self._parameter_layout, [self.parameter_buffer])
         self._entries[0].size = _WHOLE_SIZE
 
+    def _request_device(self, adapter: Adapter) -> Handle:
+        faults, devices = self._faults, []
+
+        def report(device: Handle, kind: int, message: Any, *_: object) -> None:
+            faults.append(text_of(message))
+
+        def report_loss(device: Handle, reason: int, message: Any, *_: object) -> None:
+            faults.append(f"the device is lost: {text_of(message)}")
+
+        def receive(status: int, device: Handle, message: Any, *_: object) -> None:
+            devices.append(device or text_of(message))
+
+        request = argument_type(lib.wgpuAdapterRequestDevice, 1)
+        features, _owner = new_array(field_type(request, "requiredFeatures"), len(adapter.features))
+        features[0 : len(adapter.features)] = list(adapter.features.values())
+        limits = new_argument(lib.wgpuAdapterGetLimits, 1, **adapter.limits)
+        at_once = lib.WGPUCallbackMode_AllowSpontaneous
+        fields = {
+            "requiredFeatureCount": len(adapter.features),
+            "requiredFeatures": features,
+            "requiredLimits": limits,
+            "deviceLostCallbackInfo": callback_info(
+                field_type(request, "deviceLostCallbackInfo"), report_loss, mode=at_once
+            ),
+            "uncapturedErrorCallbackInfo": callback_info(field_type(request, "uncapturedErrorCallbackInfo"), report),
+        }
+        answer = callback_info(argument_type(lib.wgpuAdapterRequestDevice, 2), receive, mode=at_once)
+        # wgpu-native answers before it returns.
+        lib.wgpuAdapterRequestDevice(adapter.handle, ffi.new(request, fields), answer)
+        if isinstance(devices[0], str):
+            raise RuntimeError(f"cannot open {adapter}: {devices[0]}; choose another with GREED_DEVICE")
+        return devices[0]
+
+    def _check(self, recoverable: type[Exception] | None = None) -> None:
+        """Raises for a fault that wgpu has reported. Unless the caller can recover, it costs the device."""
+        if self._faults:
+            message = self._faults[0]
+            lost = any("device is lost" in fault for fault in self._faults)
+            del self._faults[:]
+            if recoverable is None or lost:
+                self.lose(message)
+            raise recoverable(message)
+
+    def lose(self, cause: str) -> NoReturn:
+        """Gives the device up. Work that was queued may not have run, so none of its arrays can be trusted."""
+        if self.loss is None:
+            self.loss = " ".join(cause.split())
+            _log.info("lost the GPU device; the next operation opens a new one: %s", self.loss)
+            self._on_loss()
+        raise DeviceLostError(f"the GPU device was lost, and with it the arrays that lived there ({self.loss})")
+
+    def _owned(self, handle: Handle, release: Any, recoverable: type[Exception] | None = None) -> Handle:
+        owned = ffi.gc(handle, release)
+        self._check(recoverable)
+        return owned
+
     def create_buffer(self, nbytes: int, usage: int) -> Handle:
-        descriptor = ffi.new(_BUFFER_DESCRIPTOR, {"size": nbytes, "usage": usage})
-        try:
-            return ffi.gc(libf.wgpuDeviceCreateBuffer(self._device, descriptor), lib.wgpuBufferRelease)
-        except wgpu.GPUError as error:
-            raise MemoryError(str(error)) from None
+        descriptor = new_argument(lib.wgpuDeviceCreateBuffer, 1, size=nbytes, usage=usage)
+        return self._owned(lib.wgpuDeviceCreateBuffer(self._device, descriptor), lib.wgpuBufferRelease, MemoryError)
+
+    def create_timestamps(self, count: int) -> tuple[Handle, float]:
+        """A query set, and the seconds in one of its ticks."""
+        descriptor = new_argument(lib.wgpuDeviceCreateQuerySet, 1, type=lib.WGPUQueryType_Timestamp, count=count)
+        queries = self._owned(lib.wgpuDeviceCreateQuerySet(self._device, descriptor), lib.wgpuQuerySetRelease)
+        return queries, lib.wgpuQueueGetTimestampPeriod(self._queue) * 1e-9
 
     def create_pipeline(self, source: str, writable: tuple[bool, ...], immediate_bytes: int, checked: bool) -> Handle:
         """Compiles `main` of `source`. With no `immediate_bytes` its parameters come from the parameter buffer."""
         groups = [self._group_layout(writable)] + ([] if immediate_bytes else [self._parameter_layout])
-        layouts, _layouts_owner = _array(_field_type(_PIPELINE_LAYOUT_DESCRIPTOR, "bindGroupLayouts"), len(groups))
+        descriptor = new_argument(lib.wgpuDeviceCreatePipelineLayout, 1, immediateSize=immediate_bytes)
+        layouts, _owner = new_array(ffi.typeof(descriptor.bindGroupLayouts), len(groups))
         layouts[0 : len(groups)] = groups
-        fields = {"bindGroupLayoutCount": len(groups), "bindGroupLayouts": layouts, "immediateSize": immediate_bytes}
+        descriptor.bindGroupLayoutCount, descriptor.bindGroupLayouts = len(groups), layouts
+        layout = lib.wgpuDeviceCreatePipelineLayout(self._device, descriptor)
+        layout = self._owned(layout, lib.wgpuPipelineLayoutRelease, KernelCompileError)
+
         code, entry_point = ffi.from_buffer(source.encode()), ffi.from_buffer(b"main")
         chain = {"sType": lib.WGPUSType_ShaderSourceWGSL}
         wgsl = ffi.new("WGPUShaderSourceWGSL *", {"chain": chain, "code": (code, len(code))})
+        descriptor = new_argument(lib.wgpuDeviceCreateShaderModule, 1, nextInChain=ffi.addressof(wgsl, "chain"))
         checks = lib.WGPUShaderRuntimeChecks_BoundsChecks | lib.WGPUShaderRuntimeChecks_ForceLoopBounding
-        try:
-            layout = libf.wgpuDeviceCreatePipelineLayout(self._device, ffi.new(_PIPELINE_LAYOUT_DESCRIPTOR, fields))
-            layout = ffi.gc(layout, lib.wgpuPipelineLayoutRelease)
-            descriptor = ffi.new(_MODULE_DESCRIPTOR, {"nextInChain": ffi.addressof(wgsl, "chain")})
-            module = libf.wgpuDeviceCreateShaderModuleTrusted(self._device, descriptor, checks if checked else 0)
-            module = ffi.gc(module, lib.wgpuShaderModuleRelease)
-            stage = {"module": module, "entryPoint": (entry_point, len(entry_point))}
-            descriptor = ffi.new(_PIPELINE_DESCRIPTOR, {"layout": layout, "compute": stage})
-            return ffi.gc(
-                libf.wgpuDeviceCreateComputePipeline(self._device, descriptor), lib.wgpuComputePipelineRelease
-            )
-        except wgpu.GPUError as error:
-            raise KernelCompileError(str(error)) from None
+        module = lib.wgpuDeviceCreateShaderModuleTrusted(self._device, descriptor, checks if checked else 0)
+        module = self._owned(module, lib.wgpuShaderModuleRelease, KernelCompileError)
+
+        stage = {"module": module, "entryPoint": (entry_point, len(entry_point))}
+        descriptor = new_argument(lib.wgpuDeviceCreateComputePipeline, 1, layout=layout, compute=stage)
+        pipeline = lib.wgpuDeviceCreateComputePipeline(self._device, descriptor)
+        return self._owned(pipeline, lib.wgpuComputePipelineRelease, KernelCompileError)
 
     def create_bind_group(self, writable: tuple[bool, ...], buffers: Sequence[Handle]) -> Handle:
         return self._create_group(self._group_layout(writable), buffers)
@@ -148,7 +165,7 @@ class Connection:
         for binding, buffer in enumerate(buffers):
             entries[binding].buffer = buffer
         group.layout, group.entryCount = layout, len(buffers)
-        return ffi.gc(lib.wgpuDeviceCreateBindGroup(self._device, group), lib.wgpuBindGroupRelease)
+        return self._owned(lib.wgpuDeviceCreateBindGroup(self._device, group), lib.wgpuBindGroupRelease, MemoryError)
 
     def _group_layout(self, writable: tuple[bool, ...]) -> Handle:
         if writable not in self._group_layouts:
@@ -157,35 +174,50 @@ class Connection:
         return self._group_layouts[writable]
 
     def _create_group_layout(self, kinds: Sequence[int]) -> Handle:
-        entries, _owner = _array(_field_type(_GROUP_LAYOUT_DESCRIPTOR, "entries"), len(kinds))
+        descriptor = new_argument(lib.wgpuDeviceCreateBindGroupLayout, 1, entryCount=len(kinds))
+        entries, _owner = new_array(ffi.typeof(descriptor.entries), len(kinds))
+        descriptor.entries = entries
         for binding, kind in enumerate(kinds):
             entry = entries[binding]
             entry.binding, entry.visibility, entry.buffer.type = binding, lib.WGPUShaderStage_Compute, kind
             entry.buffer.hasDynamicOffset = kind == lib.WGPUBufferBindingType_Uniform
-        descriptor = ffi.new(_GROUP_LAYOUT_DESCRIPTOR, {"entryCount": len(kinds), "entries": entries})
-        return ffi.gc(libf.wgpuDeviceCreateBindGroupLayout(self._device, descriptor), lib.wgpuBindGroupLayoutRelease)
+        layout = lib.wgpuDeviceCreateBindGroupLayout(self._device, descriptor)
+        return self._owned(layout, lib.wgpuBindGroupLayoutRelease, KernelCompileError)
 
-    def encode(self, dispatches: Sequence[Dispatch], copies: Sequence[Copy]) -> Handle:
+    def encode(self, dispatches: Sequence[Dispatch], copies: Sequence[Copy], timing: Timing | None = None) -> Handle:
         """A valid command buffer of the dispatches, and then the copies."""
-        encoder = lib.wgpuDeviceCreateCommandEncoder(self._device, _NULL)
+        if self.loss is not None:
+            self.lose(self.loss)
+        encoder = lib.wgpuDeviceCreateCommandEncoder(self._device, NULL)
         try:
-            if dispatches:
-                self._encode_pass(encoder, dispatches)
+            if timing is not None:
+                self._encode_timed_pass(encoder, dispatches, *timing)
+            elif dispatches:
+                self._encode_pass(encoder, dispatches, NULL)
             for copy in copies:
                 lib.wgpuCommandEncoderCopyBufferToBuffer(encoder, *copy)
-            return ffi.gc(libf.wgpuCommandEncoderFinish(encoder, _NULL), lib.wgpuCommandBufferRelease)
+            return self._owned(lib.wgpuCommandEncoderFinish(encoder, NULL), lib.wgpuCommandBufferRelease)
         finally:
             lib.wgpuCommandEncoderRelease(encoder)
 
-    def _encode_pass(self, encoder: Handle, dispatches: Sequence[Dispatch]) -> None:
-        compute = lib.wgpuCommandEncoderBeginComputePass(encoder, _NULL)
+    def _encode_timed_pass(
+        self, encoder: Handle, dispatches: Sequence[Dispatch], queries: Handle, first: int, results: Handle
+    ) -> None:
+        descriptor = new_argument(lib.wgpuCommandEncoderBeginComputePass, 1)
+        indices = {"querySet": queries, "beginningOfPassWriteIndex": first, "endOfPassWriteIndex": first + 1}
+        descriptor.timestampWrites = _writes = ffi.new(ffi.typeof(descriptor.timestampWrites), indices)
+        self._encode_pass(encoder, dispatches, descriptor)
+        lib.wgpuCommandEncoderResolveQuerySet(encoder, queries, first, 2, results, first // 2 * TIMING_BYTES)
+
+    def _encode_pass(self, encoder: Handle, dispatches: Sequence[Dispatch], descriptor: Any) -> None:
+        compute = lib.wgpuCommandEncoderBeginComputePass(encoder, descriptor)
         try:
             current = None
             for pipeline, group, parameters, offset, width, height in dispatches:
                 if pipeline is not current:
                     lib.wgpuComputePassEncoderSetPipeline(compute, pipeline)
                     current = pipeline
-                lib.wgpuComputePassEncoderSetBindGroup(compute, 0, group, 0, _NULL)
+                lib.wgpuComputePassEncoderSetBindGroup(compute, 0, group, 0, NULL)
                 if offset is None:
                     lib.wgpuComputePassEncoderSetImmediates(compute, 0, parameters, len(parameters))
                 else:
@@ -200,12 +232,44 @@ class Connection:
         del recorded[:]
         lib.wgpuQueueSubmit(self._queue, 1, (commands,))
 
-    def write(self, buffer: Handle, offset: int, data: Any) -> None:
+    def write(self, buffer: Handle, data: Any) -> None:
         """Copies `data` now. It lands ahead of the next submit's commands."""
         source = ffi.from_buffer(data)
-        libf.wgpuQueueWriteBuffer(self._queue, buffer, offset, source, len(source))
+        lib.wgpuQueueWriteBuffer(self._queue, buffer, 0, source, len(source))
+        self._check()
 
     def poll(self) -> bool:
         """Runs the callbacks that are due, without blocking, and says whether the queue is idle."""
         # wgpu-native returns a one-byte bool where its header promises four.
-        return bool(lib.wgpuDevicePoll(self._device, False, _NULL) & 0xFF)
+        return bool(lib.wgpuDevicePoll(self._device, False, NULL) & 0xFF)
+
+
+class Mapping:
+    """A staging buffer's requests to be mapped."""
+
+    def __init__(self, connection: Connection, handle: Handle, writing: bool) -> None:
+        self._connection = connection
+        self._handle = handle
+        self._mode = lib.WGPUMapMode_Write if writing else lib.WGPUMapMode_Read
+        # Ctrl-C inside a Python callback would be swallowed. This one is C code: it only keeps its arguments.
+        self._outcome = BaseException()
+        info_type = argument_type(lib.wgpuBufferMapAsync, 4)
+        keep = self._outcome.__init__  # type: ignore[misc]
+        self._info = callback_info(info_type, keep, mode=lib.WGPUCallbackMode_AllowProcessEvents)
+
+    def request(self, nbytes: int) -> None:
+        self._outcome.args = ()
+        lib.wgpuBufferMapAsync(self._handle, self._mode, 0, nbytes, self._info)
+        self._connection._check()
+
+    def is_answered(self) -> bool:
+        return bool(self._outcome.args) or self._connection.loss is not None
+
+    def bytes(self, nbytes: int) -> HostArray:
+        """The mapped memory, valid until `unmap`."""
+        if self._outcome.args[:1] != (lib.WGPUMapAsyncStatus_Success,):
+            self._connection.lose("the driver could not map a buffer")
+        return np.frombuffer(ffi.buffer(lib.wgpuBufferGetMappedRange(self._handle, 0, nbytes), nbytes), np.uint8)
+
+    def unmap(self) -> None:
+        lib.wgpuBufferUnmap(self._handle)

@@ -3,13 +3,15 @@
 import gc
 import logging
 from collections import defaultdict
+from typing import Any
 from weakref import ref
 
-from ..._core.deferred import lock
+from ..._core.locking import lock
 from ..._core.errors import DeviceLostError
 from ..._core.settings import settings
 from ..._core.values import Storage
-from .native import STORAGE, Connection, Handle
+from .bindings import Handle
+from .native import STORAGE, Connection
 from .stream import Stream
 
 _log = logging.getLogger("greed_array")
@@ -132,15 +134,19 @@ class Pool:
             else:
                 kept[buffer.nbytes].append(buffer)
         self._free, self._pooled = kept, pooled
-        # The driver gets the memory back only when the commands that use it have run.
+        self._finish()
+
+    def _finish(self) -> None:
+        """The driver gets memory back only when the commands that use it have run."""
         self._stream.flush()
-        self._stream.drain()
+        self._stream.wait()
 
     def release(self) -> None:
         """Gives every pooled buffer back to the driver."""
         with lock:
             self._reclaim()
             self._trim(0)
+            self._finish()
             self._peak = self._in_use
 
     def usage(self) -> tuple[int, int]:
@@ -149,11 +155,11 @@ class Pool:
             self._reclaim()
             return self._in_use, self._pooled
 
-    def bind(self, declared: tuple[bool, ...], buffers: list[Buffer]) -> Binding:
-        """The bind group for a kernel that writes to the `declared` buffers. Needs `lock`."""
-        key = (declared, *buffers)
+    def bind(self, key: tuple[Any, ...]) -> Binding:
+        """The bind group for `key`: which buffers a kernel writes to, and then the buffers. Needs `lock`."""
         binding = self._bindings.get(key)
         if binding is None:
+            declared, *buffers = key
             if len(declared) != len(buffers):
                 raise TypeError(f"the kernel binds {len(declared)} buffers, not {len(buffers)}")
             for buffer in buffers:
@@ -169,4 +175,7 @@ class Pool:
 
     def check_owned(self, buffer: Buffer) -> None:
         if buffer.pool is not self:
-            raise DeviceLostError("this array lived on a GPU device that has since been lost; create it again")
+            raise DeviceLostError(
+                f"this array lived on a GPU device that has since been lost ({buffer.pool._connection.loss}); "
+                "create it again"
+            )

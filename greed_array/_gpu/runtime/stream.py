@@ -4,8 +4,9 @@ import time
 from collections.abc import Callable, Sequence
 
 from ..._core.counters import tally
-from ..._core.deferred import lock
-from .native import PARAMETER_BUFFER_BYTES, Connection, Copy, Dispatch, Handle
+from ..._core.locking import lock
+from .bindings import Handle
+from .native import PARAMETER_BUFFER_BYTES, Connection, Copy, Dispatch, Timing
 
 _MAX_GRID_WIDTH = 65535
 _PARAMETER_ALIGNMENT = 256
@@ -25,9 +26,10 @@ class Stream:
         self._recorded: list[Dispatch] = []
         self._parameters = bytearray()
         self._traffic = 0
-        self._in_flight = 0
         # Counts the submits. A buffer that was freed during the current one may still be used by its commands.
         self.batch = 0
+        # The submits that are known to have run.
+        self._finished = 0
 
     def dispatch(
         self, pipeline: Handle, group: Handle, parameters: bytes, immediate: bool, groups: int, traffic: int
@@ -47,46 +49,42 @@ class Stream:
             self.flush()
 
     def write(self, buffer: Handle, data: object, last_batch: int) -> None:
-        """Fills a buffer whose previous owner let go of it during `last_batch`."""
+        """Fills a buffer that no command has used since `last_batch`."""
         # A write overtakes commands that are recorded but not submitted.
         if last_batch == self.batch and self._recorded:
             self.flush()
-        self._connection.write(buffer, 0, data)
+        self._connection.write(buffer, data)
         # Each write holds staging memory until the next submit.
         self._traffic += _BATCH_BYTES // 64
         if self._traffic >= _BATCH_BYTES:
             self.flush()
 
-    def flush(self, copies: Sequence[Copy] = ()) -> None:
+    def flush(self, copies: Sequence[Copy] = (), timing: Timing | None = None) -> None:
         """Submits what is recorded, followed by `copies`."""
         with lock:
             if not (self._recorded or copies or self._traffic):
                 return
-            if self._in_flight >= _MAX_SUBMITS_IN_FLIGHT:
-                self.drain()
+            if self.batch - self._finished >= _MAX_SUBMITS_IN_FLIGHT:
+                self.wait()
             connection = self._connection
-            commands = connection.encode(self._recorded, copies)
+            commands = connection.encode(self._recorded, copies, timing)
             if self._parameters:
-                connection.write(connection.parameter_buffer, 0, self._parameters)
+                connection.write(connection.parameter_buffer, self._parameters)
             connection.submit(commands, self._recorded)
-            self._parameters = bytearray()
+            del self._parameters[:]
             self._traffic = 0
-            self._in_flight += 1
             self.batch += 1
             tally.submits += 1
 
-    def drain(self) -> None:
-        """Waits until everything submitted has run."""
-        self.wait_until(lambda: False)
-
-    def wait_until(self, is_done: Callable[[], bool]) -> None:
-        """Polls until `is_done`, or the queue is idle. A blocking poll could not be interrupted."""
-        poll = self._connection.poll
+    def wait(self, is_done: Callable[[], bool] = bool) -> None:
+        """Polls until all that has been submitted has run, or `is_done`. A blocking poll could not be interrupted."""
+        poll, batch = self._connection.poll, self.batch
         start = time.perf_counter()
-        while not poll():
+        # Another thread may keep the queue busy, but it too has to wait for it now and then.
+        while not poll() and self._finished < batch:
             if is_done():
                 return
             waited = time.perf_counter() - start
             if waited > self._spin_seconds:
                 time.sleep(min(waited / 64, 0.002))
-        self._in_flight = 0
+        self._finished = max(self._finished, batch)
