@@ -36,7 +36,7 @@ def test_new_sizes_and_scalars_compile_nothing():
         x = xp.arange(size, dtype=xp.float32)
         xp.synchronize(x)
         y = xp.exp(-x * scalar) + scalar
-        return float(xp.sum(y)), float(xp.max(x * scalar)), host(y), host(xp.full((size, 3), scalar))
+        return float(xp.sum(y)), float(xp.max(x * scalar)), host(y), host(xp.full((size, 3), float(scalar)))
 
     program(1000, 2.5)
     program(100_000, 2.5)

@@ -3,11 +3,11 @@
 import mpmath as mp
 import numpy as np
 import pytest
-from accuracy import BINARY, UNARY, allowed_ulps, arguments, evaluate, scattered, special_values, ulps, worst_error
 
 import greed_array as xp
 from tools import coefficients
 
+from accuracy import BINARY, UNARY, allowed_ulps, arguments, evaluate, scattered, special_values, ulps, worst_error
 from support import FLOATS, assert_same, host
 
 each_float = pytest.mark.parametrize("dtype", FLOATS)

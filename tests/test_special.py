@@ -8,10 +8,10 @@ import sys
 import numpy as np
 import pytest
 import scipy.special
-from special_reference import EXACT, errors
 
 import greed_array as xp
 
+from special_reference import EXACT, errors
 from support import FLOATS, assert_close, counting, host
 
 inf, nan = np.inf, np.nan

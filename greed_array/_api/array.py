@@ -50,7 +50,8 @@ def _operand(array: Array, other: Any) -> Any:
 
 
 def _forward(name: str) -> Operator:
-    op, binary = OPS[name], operators.binary
+    op = OPS[name]
+    binary = operators.evaluator(op)
 
     def method(self: Array, other: Any, /) -> Array:
         if type(other) is Array:
@@ -245,7 +246,7 @@ class Array(NdarrayMethods, ForeignProtocols):
         return self.__rfloordiv__(other), self.__rmod__(other)
 
     def __matmul__(self, other: Any, /) -> Array:
-        if _prefers_own_operator(other):
+        if type(other) is not Array and _prefers_own_operator(other):
             return NotImplemented
         return wrap(products.matmul(*values_of(self, other)))
 

@@ -35,7 +35,7 @@ def _read() -> dict[str, Crossover]:
         return {}
     except (OSError, ValueError, TypeError, AttributeError) as error:
         warnings.warn(
-            f"ignoring the damaged calibration in {path} ({error}); run `python -m greed_array calibrate` to replace it",
+            f"ignoring the damaged calibration in {path} ({error}); `python -m greed_array calibrate` replaces it",
             RuntimeWarning,
             stacklevel=2,
         )

@@ -19,6 +19,16 @@ def value_of(obj: Any, device: Device | None = None) -> Value:
 
 def operands_of(*objects: Any) -> list[Any]:
     """Operands for `elementwise.apply`: Python scalars stay, and host data joins the arrays' device."""
+    operands = []
+    for obj in objects:
+        if isinstance(obj, Handle):
+            operands.append(obj._value)
+        elif type(obj) in NUMBER_TYPES and operands:
+            operands.append(obj)
+        else:
+            break
+    else:
+        return operands
     device = next((obj._value.device for obj in objects if isinstance(obj, Handle)), None)
     operands = [obj if type(obj) in NUMBER_TYPES else _operand(obj, device) for obj in objects]
     if all(type(operand) in NUMBER_TYPES for operand in operands):
@@ -39,6 +49,11 @@ def _operand(obj: Any, device: Device | None) -> Any:
 def values_of(*objects: Any) -> list[Value]:
     """The values of several array arguments, in their common dtype."""
     operands = operands_of(*objects)
+    for each in operands:
+        if type(each) in NUMBER_TYPES or each.dtype is not operands[0].dtype:
+            break
+    else:
+        return operands
     dtype = dtypes.common([type(each) if type(each) in NUMBER_TYPES else each.dtype for each in operands])
     device = next(each.device for each in operands if type(each) not in NUMBER_TYPES)
     return [

@@ -1,13 +1,16 @@
 """Elementwise operations on users' operands, with the cases that the op table cannot state."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from .._core import dtypes, elementwise, layout, memory
-from .._core.dtypes import NUMBER_TYPES
+from .._core.dtypes import NUMBER_TYPES, DType, OperandType
 from .._core.elementwise import apply
 from .._core.ops import OPS, Op
+from .._core.settings import settings
 from .._core.values import Node, Value, View
 
 _POW, _SQUARE = OPS["pow"], OPS["square"]
@@ -22,9 +25,14 @@ _COMPARISONS = {
 }
 
 
+def evaluator(op: Op) -> Callable[[Op, Any, Any], Value]:
+    """`binary`, or what that comes to for an operation with no special case."""
+    return binary if op in _COMPARISONS or op is _POW else apply
+
+
 def binary(op: Op, a: Any, b: Any) -> Value:
     """`op` over two values or Python scalars, at least one of them a value."""
-    if op in _COMPARISONS:
+    if op in _COMPARISONS and (type(a) in NUMBER_TYPES or a.dtype.kind in "iu"):
         return _compare(op, a, b)
     if op is _POW and type(b) is int:
         if b == 2:
@@ -56,20 +64,27 @@ def _compare(op: Op, a: Any, b: Any) -> Value:
 def in_place(op: Op, target: Value, other: Any) -> Value:
     """`target op= other`. Returns the array's value from now on."""
     scalar = type(other) in NUMBER_TYPES
-    if not scalar and not layout.broadcasts_to(other.shape, target.shape):
+    if not scalar and other.shape != target.shape and not layout.broadcasts_to(other.shape, target.shape):
         raise ValueError(f"an operand of shape {other.shape} cannot be applied in place to shape {target.shape}")
-    result_dtype = op.resolve((target.dtype, type(other) if scalar else other.dtype)).output
-    if result_dtype is not target.dtype and not np.can_cast(result_dtype, target.dtype, "same_kind"):
-        raise TypeError(f"cannot store the {result_dtype} result of {op.name} in place in an array of {target.dtype}")
+    _check_in_place(op, settings.default_float, target.dtype, type(other) if scalar else other.dtype)
     if isinstance(target, Node) and target.stored is None:
         # No view of a deferred value exists, so the array can simply take on the new expression.
         return elementwise.as_dtype(binary(op, target, other), target.dtype)
     view: View = memory.stored(target)
     # The readers go first: the expression below is one too, and must not be stored on its own.
-    executor = memory.begin_write(0, view, *(() if scalar else (other,)))
-    result = elementwise.as_dtype(binary(op, view, other), view.dtype)
+    executor = memory.begin_write(0, view) if scalar else memory.begin_write(0, view, other)
+    result = binary(op, view, other)
+    if result.dtype is not view.dtype:
+        result = elementwise.convert(result, view.dtype)
     if isinstance(result, Node) and executor is view.device._host:
         memory.assign(view, result)
     else:
         executor.assign(view, result)
     return view
+
+
+@lru_cache(maxsize=1024)
+def _check_in_place(op: Op, default_float: DType, target: DType, other: OperandType) -> None:
+    result = op.resolve((target, other)).output
+    if not np.can_cast(result, target, "same_kind"):
+        raise TypeError(f"cannot store the {result} result of {op.name} in place in an array of {target}")

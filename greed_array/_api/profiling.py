@@ -93,7 +93,9 @@ class Profile:
         for event in self._events:
             span = {"ts": 1e6 * (event.start - origin), "dur": 1e6 * (event.seconds or 0)}
             place = {"pid": 0, "tid": threads[_TRACKS[event.kind]]}
-            records.append({"ph": "X", "name": event.name, "cat": event.kind, **span, **place, "args": {"bytes": event.nbytes}})
+            records.append(
+                {"ph": "X", "name": event.name, "cat": event.kind, **span, **place, "args": {"bytes": event.nbytes}}
+            )
         Path(path).write_text(json.dumps({"traceEvents": records}), "utf-8")
 
 

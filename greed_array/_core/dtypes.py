@@ -30,10 +30,11 @@ complex128: DType = np.dtype("complex128")
 ALL = (bool_, int8, int16, int32, int64, uint8, uint16, uint32, uint64, float32, float64, complex64, complex128)
 NUMBER_TYPES = frozenset({bool, int, float, complex})
 
-_CANONICAL = {variant: dtype for dtype in ALL for variant in (dtype, dtype.newbyteorder())}
+CANONICAL = {variant: dtype for dtype in ALL for variant in (dtype, dtype.newbyteorder())}
 _SINGLE = {float64: float32, complex128: complex64}
 _REAL = {complex64: float32, complex128: float64}
 _COMPLEX = {float32: complex64, float64: complex128}
+_SUMMED = {"b": int64, "i": int64, "u": uint64}
 _KIND_RANK = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
 _NUMBER_RANK: dict[type, int] = {bool: 0, int: 1, float: 2, complex: 3}
 _FLOAT32_MAX = float(np.finfo(float32).max)
@@ -42,7 +43,7 @@ _INTEGER_RANGE = {dtype: range(np.iinfo(dtype).min, np.iinfo(dtype).max + 1) for
 
 def canonical(spec: Any) -> DType:
     """Our dtype object for anything that NumPy reads as a dtype. The result can be compared with `is`."""
-    dtype = None if spec is None else _CANONICAL.get(np.dtype(spec))
+    dtype = None if spec is None else CANONICAL.get(np.dtype(spec))
     if dtype is None:
         shown = spec if spec is None else np.dtype(spec)
         raise TypeError(f"dtype {shown} is not supported; the dtypes are {', '.join(d.name for d in ALL)}")
@@ -72,7 +73,7 @@ def floating(dtype: DType) -> DType:
 
 def summed(dtype: DType) -> DType:
     """The dtype in which sums and products of `dtype` accumulate."""
-    return {"b": int64, "i": int64, "u": uint64}.get(dtype.kind, dtype)
+    return _SUMMED.get(dtype.kind, dtype)
 
 
 def default_for(number_type: type) -> DType:
@@ -86,7 +87,7 @@ def promote(a: DType, b: DType) -> DType:
     """NumPy's promotion, except that integers never widen a floating dtype."""
     if (a.kind in "fc") != (b.kind in "fc"):
         return a if a.kind in "fc" else b
-    return _CANONICAL[np.promote_types(a, b)]
+    return CANONICAL[np.promote_types(a, b)]
 
 
 def common(types: Iterable[OperandType]) -> DType:

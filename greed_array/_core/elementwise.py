@@ -6,7 +6,7 @@ from typing import Any
 from . import dtypes, ops, placement
 from .deferred import defer
 from .device import Device
-from .dtypes import NUMBER_TYPES, DType, Number, coerce
+from .dtypes import DType, Number, coerce
 from .layout import Shape, Strides, broadcast_shapes
 from .ops import Op
 from .settings import settings
@@ -15,52 +15,49 @@ from .values import Node, Operand, Ramp, Scalar, Value, View
 
 def apply(op: Op, *operands: Any) -> Value:
     """`op` over values and Python scalars, at least one of them a value."""
-    types: list[Any] = [settings.default_float]
+    types: tuple[Any, ...] = (settings.default_float,)
     device: Any = None
-    shape: Shape = ()
     on_host = True
     grows = False
     for operand in operands:
         kind = type(operand)
-        if kind in NUMBER_TYPES:
-            types.append(kind)
+        if kind is Node or (kind is View and operand.storage.host is None):
+            on_host = False
+        elif kind is not View:
+            types += (kind,)
             continue
-        types.append(operand.dtype)
+        types += (operand.dtype,)
         if device is None:
             device, shape = operand.device, operand.shape
         elif operand.device is not device:
             raise placement.mixed_devices(device, operand.device)
         elif operand.shape != shape:
             shape, grows = broadcast_shapes(shape, operand.shape), True
-        if kind is Node or operand.storage.host is None:
-            on_host = False
-    key = tuple(types)
-    signature = op.resolved.get(key)
+    signature = op.resolved.get(types)
     if signature is None:
-        signature = op.resolved[key] = op.resolve(key[1:])
+        signature = op.resolved[types] = op.resolve(types[1:])
+
+    if on_host and (debt := placement.host_debt(device, signature, shape, operands)) is not None:
+        result: View = device._host.map(device, signature, operands, shape)
+        result.storage.debt = debt
+        return result
 
     args: list[Operand] = []
-    if on_host:
-        debt = placement.host_debt(device, prod(shape) * signature.host_work, operands)
-        if placement.runs_on_host(device, debt) if op.small_on_host else not device._has_gpu:
-            for operand, dtype in zip(operands, signature.inputs):
-                args.append(Scalar(coerce(operand, dtype), dtype) if type(operand) in NUMBER_TYPES else operand)
-            result: View = device._host.map(device, signature, args, shape)
-            result.storage.debt = debt
-            return result
-
-    for operand, dtype in zip(operands, signature.inputs):
-        kind = type(operand)
-        if kind in NUMBER_TYPES:
-            args.append(Scalar(coerce(operand, dtype), dtype))
-            continue
-        if kind is View and operand.storage.host is not None:
-            operand, grows = gpu_operand(operand), True
+    inputs = signature.inputs
+    for operand in operands:
+        kind, dtype = type(operand), inputs[len(args)]
+        if kind is View:
+            if operand.storage.host is not None:
+                operand, grows = gpu_operand(operand), True
+            elif 0 in operand.strides:
+                # A broadcast view may stand for more elements than a buffer holds.
+                grows = True
+        elif kind is not Node:
+            operand = Scalar(coerce(operand, dtype), dtype)
         if operand.dtype is not dtype:
             operand, grows = defer(device, ops.conversion(operand.dtype, dtype), (operand,), operand.shape), True
         args.append(operand)
-    # A broadcast view may stand for more elements than a buffer holds.
-    if grows or (type(first := args[0]) is View and 0 in first.strides):
+    if grows:
         device._gpu.check_size(shape, signature.output)
     return defer(device, signature, args, shape)
 
@@ -77,7 +74,7 @@ def gpu_operand(value: Value) -> Value | Scalar:
 def convert(value: Value, dtype: DType, must_fit: bool = True) -> Value:
     """A copy of `value` as `dtype`. Unless it `must_fit` a buffer, its size is checked only if it gets stored."""
     device, signature = value.device, ops.conversion(value.dtype, dtype)
-    if placement.is_on_host(value) and placement.runs_on_host(device, value.size):
+    if type(value) is View and value.storage.host is not None and placement.runs_on_host(device, prod(value.shape)):
         return device._host.map(device, signature, (value,), value.shape)
     if must_fit:
         device._gpu.check_size(value.shape, dtype)
@@ -108,15 +105,16 @@ def progression(
     device: Device, count: int, start: Number, step: Number, wide: DType, dtype: DType, last: Number | None = None
 ) -> Value:
     """`start + step * i` for i below `count`, or `last` at the end, computed in `wide` and converted to `dtype`."""
-    check_size(device, (count,), dtype)
+    if placement.born_on_host(device, count):
+        return device._host.progression(device, count, start, step, wide, dtype, last)
+    device._gpu.check_size((count,), dtype)
     positions = ramp(device, (count,), (1,))
-    run = device._host.map if placement.is_on_host(positions) else defer
 
     def node(name: str, *args: Operand) -> Value:
-        return run(device, ops.OPS[name].resolve([arg.dtype for arg in args]), args, (count,))
+        return defer(device, ops.OPS[name].resolve([arg.dtype for arg in args]), args, (count,))
 
     # These steps skip `apply`'s size check: only the result has to fit a buffer.
-    indices = run(device, ops.conversion(dtypes.int32, wide), (positions,), (count,))
+    indices = defer(device, ops.conversion(dtypes.int32, wide), (positions,), (count,))
     terms = node("add", node("multiply", indices, Scalar(coerce(step, wide), wide)), Scalar(coerce(start, wide), wide))
     if last is not None:
         terms = node(

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
-from .dtypes import DType
+from .dtypes import DType, Number
 from .layout import Shape
 from .values import HostArray, Operand, Scalar, Storage, Value, View
 
@@ -99,8 +99,13 @@ class Executor(Protocol):
 class HostExecutor(Executor, Protocol):
     """Computes at once, in NumPy, on host storages."""
 
-    def map(self, device: Device, signature: Signature, args: Sequence[Operand], shape: Shape) -> View:
-        """Runs an elementwise operation."""
+    def map(self, device: Device, signature: Signature, args: Sequence[Operand | Number], shape: Shape) -> View:
+        """Runs an elementwise operation, after converting the operands to its dtypes."""
+
+    def progression(
+        self, device: Device, count: int, start: Number, step: Number, wide: DType, dtype: DType, last: Number | None
+    ) -> View:
+        """See `elementwise.progression`."""
 
 
 class GpuExecutor(Executor, Protocol):

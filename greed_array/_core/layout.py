@@ -16,7 +16,9 @@ MAX_DIMENSIONS = 64
 
 def as_integers(spec: Any) -> tuple[int, ...]:
     """One integer or an iterable of them, as a tuple."""
-    if isinstance(spec, Iterable) and getattr(spec, "ndim", 1):
+    if type(spec) is int:
+        return (spec,)
+    if type(spec) is tuple or (isinstance(spec, Iterable) and getattr(spec, "ndim", 1)):
         return tuple(map(operator.index, spec))
     return (operator.index(spec),)
 
@@ -54,6 +56,7 @@ def contiguous_strides(shape: Shape) -> Strides:
     return tuple(strides)
 
 
+@lru_cache(maxsize=4096)
 def is_contiguous(shape: Shape, strides: Strides) -> bool:
     """Whether the elements lie in row-major order with no gaps."""
     dense = contiguous_strides(shape)
@@ -80,6 +83,7 @@ def broadcasts_to(shape: Shape, target: Shape) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def broadcast_strides(shape: Shape, strides: Strides, ndim: int) -> Strides:
     """Strides over a broadcast shape of `ndim` axes: 0 wherever the operand repeats."""
     return (0,) * (ndim - len(shape)) + tuple([0 if n == 1 else s for n, s in zip(shape, strides)])
@@ -109,6 +113,7 @@ def memory_order(strides: Strides, axes: Iterable[int]) -> list[int]:
     return sorted(axes, key=lambda axis: -abs(strides[axis]) if strides[axis] else -(1 << 62))
 
 
+@lru_cache(maxsize=4096)
 def reshaped_strides(shape: Shape, strides: Strides, target: Shape) -> Strides | None:
     """Strides that show the same elements as `target` without a copy, if there are any."""
     if 0 in shape or is_contiguous(shape, strides):

@@ -4,12 +4,15 @@ Work is counted in the float32 additions that NumPy would do in the same time.
 """
 
 from collections.abc import Iterable
+from math import prod
 from typing import cast
 
 from . import dtypes
 from .detour import Detour
 from .device import Device
 from .executor import Executor
+from .layout import Shape
+from .ops import Signature
 from .settings import settings
 from .values import Scalar, Value, View
 
@@ -29,14 +32,21 @@ def runs_on_host(device: Device, work: float) -> bool:
     return (work <= device._crossover.work and settings.placement == "auto") or not device._has_gpu
 
 
-def host_debt(device: Device, work: float, operands: Iterable[object]) -> float:
-    """The work that the GPU would have saved on this elementwise operation and on those that led up to it.
+def host_debt(device: Device, signature: Signature, shape: Shape, operands: Iterable[object]) -> int | None:
+    """None if an elementwise operation on host operands is to run on the GPU, or else its result's debt.
 
-    Middling arrays are quicker on the host for one operation, and on the GPU for a chain. A chain moves when its
-    debt reaches the price of a round trip, so it never costs much more than the better of the two.
+    That is the work that the GPU would have saved on this operation and on those that led up to it. Middling arrays
+    are quicker on the host for one operation, and on the GPU for a chain. A chain moves when its debt reaches the
+    price of a round trip, so it never costs much more than the better of the two.
     """
-    saved = work - device._crossover.work / _DISPATCHES_PER_ROUND_TRIP
-    return saved + max(each.storage.debt for each in operands if type(each) is View) if saved > 0 else 0
+    if settings.placement != "auto" or not signature.op.small_on_host:
+        return None if device._has_gpu else 0
+    round_trip = device._crossover.work
+    debt = prod(shape) * signature.host_work - round_trip // _DISPATCHES_PER_ROUND_TRIP
+    if debt <= 0 or not device._has_gpu:
+        return 0
+    debt += max([each.storage.debt for each in operands if type(each) is View])
+    return debt if debt <= round_trip else None
 
 
 def is_on_host(value: Value) -> bool:
@@ -51,7 +61,7 @@ def executor_for(work: float, first: Value, *others: Value | Scalar) -> Executor
         if not isinstance(other, Scalar):
             if other.device is not device:
                 raise mixed_devices(device, other.device)
-            on_host = on_host and is_on_host(other)
+            on_host = on_host and type(other) is View and other.storage.host is not None
     return device._host if on_host and runs_on_host(device, work) else device._gpu
 
 

@@ -93,6 +93,16 @@ class Settings:
         self.disable_features: frozenset[str] = frozenset()
         self.limits = "adapter"
 
+    def __str__(self) -> str:
+        """In the words that `config` and the environment take."""
+
+        def spelled(value: object) -> str:
+            if isinstance(value, frozenset):
+                return ",".join(sorted(value)) or "none"
+            return ("on" if value else "off") if isinstance(value, bool) else _word(value)
+
+        return " ".join(f"{name}={spelled(value)}" for name, value in vars(self).items())
+
     def update(self, changes: Mapping[str, object]) -> dict[str, object]:
         """Applies all of `changes` or none of them, and returns the values that they replace."""
         parsed = {}

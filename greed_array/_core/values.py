@@ -30,7 +30,7 @@ class Storage:
         self.host = host
         self.buffer: Any = None
         # See `placement.host_debt`.
-        self.debt: float = 0
+        self.debt = 0
         # A GPU snapshot of `host`, kept until the next write.
         self.mirror: Storage | None = None
         # Deferred expressions that read these bytes, and so must be computed before a write.

@@ -10,12 +10,12 @@ from typing import Any, Protocol, TypeVar, cast
 import numpy as np
 
 from .._core import dtypes, layout, ops
-from .._core.locking import lock
 from .._core.device import Device
 from .._core.dtypes import DType
-from .._core.layout import Shape
 from .._core.errors import KernelCompileError
-from .._core.values import HostArray, Node, Operand, Scalar, Storage, Value, View
+from .._core.layout import Shape
+from .._core.locking import lock
+from .._core.values import HostArray, Node, Scalar, Storage, Value, View
 from .codegen.builder import Builder
 from .codegen.expression import Expression
 from .codegen.fusion import Fused
@@ -72,7 +72,8 @@ class Context(ABC):
 
     def _build_kernel(self, traits: Traits, template: str, **options: Hashable) -> Kernel:
         fused = [option for option in options.values() if isinstance(option, Fused)]
-        named = [str(option) for option in options.values() if isinstance(option, str | np.dtype)]
+        words = [str(option) for option in options.values() if isinstance(option, str | np.dtype)]
+        named = dict.fromkeys(words)
         label = " ".join(filter(None, [template, *named, *(f"[{each.label}]" for each in fused if each.label)]))
         definitions = "\n".join(each.definitions for each in fused if each.definitions)
         return Kernel(self._builder(traits).build(template, options, label, definitions), self.runtime)
@@ -84,7 +85,7 @@ class Context(ABC):
         """`value` flattened for a kernel over `size` elements that binds `own_buffers` besides."""
         if size >= MAX_BYTES:
             raise MemoryError(f"a GPU kernel covers fewer than {MAX_BYTES:,} elements, not {size:,}; work in pieces")
-        operand: Operand = self.resident(value) if type(value) is View else value
+        operand = self.resident(value) if type(value) is View and value.storage.host is not None else value
         return Expression(operand, size, self.traits.storage_buffers - own_buffers)
 
     def check_size(self, shape: Shape, dtype: DType) -> None:

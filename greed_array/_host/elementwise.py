@@ -10,28 +10,30 @@ import numpy as np
 from .._core import ops
 from .._core.counters import tally
 from .._core.device import Device
+from .._core.dtypes import DType, Number, coerce
 from .._core.layout import Shape, contiguous_strides
 from .._core.ops import Signature
 from .._core.trace import trace
-from .._core.values import HostArray, Operand, Ramp, Scalar, Storage, Value, View
+from .._core.values import HostArray, Ramp, Scalar, Storage, Value, View, host_view
 from . import special_cases
 from .support import QUIET, array_of
 
 
-def run(device: Device, signature: Signature, args: Sequence[Operand], shape: Shape) -> View:
+def run(device: Device, signature: Signature, args: Sequence[Any], shape: Shape) -> View:
     """The `map` primitive. Small arrays spend most of their time here, so it counts and silences for itself."""
     tally.host_ops += 1
     start = trace.events is not None and perf_counter()
-    arrays = []
-    for arg, dtype in zip(args, signature.inputs):
-        if type(arg) is View:
-            array = arg.numpy()
+    arrays: list[HostArray] = []
+    inputs = signature.inputs
+    for arg in args:
+        kind, dtype = type(arg), inputs[len(arrays)]
+        if kind is View:
+            array = arg.numpy() if arg._array is None else arg._array
             arrays.append(array if arg.dtype is dtype else QUIET.copy().run(array.astype, dtype))
-        elif type(arg) is Scalar:
-            arrays.append(np.array(arg.number, dtype))
-        else:
-            assert isinstance(arg, Ramp)
+        elif kind is Ramp:
             arrays.append(_ramp(arg))
+        else:
+            arrays.append(np.array(arg.number if kind is Scalar else coerce(arg, dtype), dtype))
     result = QUIET.copy().run(_function(signature), *arrays)
     if type(result) is not np.ndarray or result.shape != shape or not result.flags.c_contiguous:
         filled = np.empty(shape, signature.output)
@@ -40,6 +42,19 @@ def run(device: Device, signature: Signature, args: Sequence[Operand], shape: Sh
     if start:
         trace.record("host", signature.op.name, start, result.nbytes)
     return View(device, Storage(result), signature.output, shape, contiguous_strides(shape), 0, result)
+
+
+def progression(
+    device: Device, count: int, start: Number, step: Number, wide: DType, dtype: DType, last: Number | None
+) -> View:
+    terms = np.arange(count).astype(wide, copy=False)
+    if (start, step) != (0, 1):
+        terms = terms * np.array(step, wide) + np.array(start, wide)
+    if last is not None:
+        terms[-1:] = last
+    if wide.kind == "f" and dtype.kind in "iu":
+        terms = np.floor(terms)
+    return host_view(device, terms if wide is dtype else _function(ops.conversion(wide, dtype))(terms), dtype)
 
 
 @cache

@@ -8,6 +8,7 @@ class NumpyExecutor:
     """Every call counts in `host_ops`."""
 
     map = staticmethod(elementwise.run)
+    progression = staticmethod(primitive(elementwise.progression))
     assign = staticmethod(primitive(elementwise.assign))
     reduce = staticmethod(primitive(reductions.reduce))
     matmul = staticmethod(primitive(reductions.matmul))

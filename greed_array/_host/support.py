@@ -8,10 +8,11 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from .._core import dtypes
 from .._core.counters import tally
+from .._core.dtypes import CANONICAL
+from .._core.layout import contiguous_strides
 from .._core.trace import trace
-from .._core.values import HostArray, Scalar, Value, View, host_view
+from .._core.values import HostArray, Scalar, Storage, Value, View
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -39,13 +40,14 @@ def primitive(function: Callable[Arguments, Result]) -> Callable[Arguments, Resu
 
 def array_of(value: Value | Scalar) -> HostArray:
     """The elements of a host operand, shared with it."""
-    if isinstance(value, Scalar):
-        return np.array(value.number, value.dtype)
-    assert isinstance(value, View)
-    return value.numpy()
+    if type(value) is View:
+        return value.numpy() if value._array is None else value._array
+    assert isinstance(value, Scalar)
+    return np.array(value.number, value.dtype)
 
 
 def result_like(operand: Value, array: Any) -> View:
     """A NumPy result that nothing else refers to, as a view on `operand`'s device."""
     array = np.asarray(array, order="C")
-    return host_view(operand.device, array, dtypes.canonical(array.dtype))
+    shape = array.shape
+    return View(operand.device, Storage(array), CANONICAL[array.dtype], shape, contiguous_strides(shape), 0, array)

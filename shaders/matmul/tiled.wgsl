@@ -18,12 +18,13 @@ struct Params {
     chunk: u32,
     splits: u32,
     split_stride: u32,
-    a_offset: u32, a_line: i32, a_step: i32,
-    b_offset: u32, b_line: i32, b_step: i32,
-    out_offset: u32, out_row: i32, out_column: i32,
+    a_line: i32, a_step: i32,
+    b_line: i32, b_step: i32,
+    out_row: i32, out_column: i32,
     # for axis in range(batch_rank)
     batch{{ axis }}: u32, a_batch{{ axis }}: i32, b_batch{{ axis }}: i32, out_batch{{ axis }}: i32,
     # endfor
+    a_offset: u32, b_offset: u32, out_offset: u32,
 }
 
 var<storage, read> a: Elements<T>;

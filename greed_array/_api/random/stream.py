@@ -6,11 +6,11 @@ from math import prod
 from typing import Any
 
 from ..._core import dtypes, elementwise, layout
-from ..._core.locking import lock
 from ..._core.device import Device
 from ..._core.dtypes import DType
 from ..._core.fixed_ops import FixedOp
 from ..._core.layout import Shape
+from ..._core.locking import lock
 from ..._core.values import Value
 from ..._host import random_bits
 from ..array import Array, wrap

@@ -4,8 +4,8 @@ from math import prod
 from typing import Any, TypeAlias
 
 from ..._core.deferred import worth_storing
-from ..._core.locking import lock
 from ..._core.dtypes import DType
+from ..._core.locking import lock
 from ..._core.ops import Signature
 from ..._core.values import Node, Operand, Ramp, Scalar, View
 
@@ -22,84 +22,70 @@ _ALWAYS_INLINE = 1 << 14
 class Expression:
     """`steps` and `accesses` decide the shader and its strides; the rest changes from launch to launch."""
 
-    __slots__ = (
-        "_accesses",
-        "_positions",
-        "_size",
-        "_slots",
-        "_steps",
-        "accesses",
-        "buffers",
-        "leaves",
-        "numbers",
-        "offsets",
-        "steps",
-    )
+    __slots__ = ("accesses", "buffers", "leaves", "numbers", "offsets", "steps")
 
     def __init__(self, value: Operand, size: int, max_buffers: int) -> None:
         """For a kernel over `size` elements with `max_buffers` bindings to spare. May store parts of `value`."""
-        self._size = size if size > _ALWAYS_INLINE else 0
+        size = size if size > _ALWAYS_INLINE else 0
         with lock:
             while True:
-                self._steps: list[Step] = []
-                self._accesses: list[Access] = []
-                self._positions: dict[Operand, int] = {}
-                self._slots: dict[tuple[object, DType], int] = {}
+                steps: list[Step] = []
+                accesses: list[Access] = []
+                positions: dict[Operand, int] = {}
                 self.leaves: list[View | Ramp] = []
                 self.buffers: list[View] = []
                 self.offsets: list[int] = []
                 self.numbers: list[Any] = []
-                self._visit(value)
+                self._visit(value, size, steps, accesses, positions)
                 if len(self.buffers) <= max_buffers:
                     break
-                inner = [node for node in self._positions if type(node) is Node and node is not value]
+                inner = [node for node in positions if type(node) is Node and node is not value]
                 if not inner:
                     raise ValueError(f"this adapter allows at most {max_buffers} array operands in one kernel")
                 inner[0].device._gpu.resident(max(inner, key=lambda node: len(node.sources)))
-            if self._size:
-                for operand in self._positions:
+            if size:
+                for operand in positions:
                     if type(operand) is Node:
                         operand.inlined = True
-        self.steps, self.accesses = tuple(self._steps), tuple(self._accesses)
+        self.steps, self.accesses = tuple(steps), tuple(accesses)
 
-    def _visit(self, operand: Any) -> int:
+    def _visit(
+        self, operand: Any, size: int, steps: list[Step], accesses: list[Access], positions: dict[Operand, int]
+    ) -> int:
         """Adds the steps that compute `operand`, and returns the position of the last."""
-        positions, steps = self._positions, self._steps
-        if type(operand) is Node:
-            if operand in positions:
-                return positions[operand]
-            if self._size and operand.stored is None:
-                repeated = 2 * prod(operand.shape) <= self._size
-                if (repeated or operand.inlined) and worth_storing(operand, repeated):
-                    operand.device._gpu.resident(operand)
-            if operand.stored is None:
-                step = [operand.signature]
-                for arg in operand.args:
-                    step.append(self._visit(arg))
-                position = positions[operand] = len(steps)
-                steps.append(tuple(step))
-                return position
-            operand = operand.stored
-        elif type(operand) is Scalar:
+        kind = type(operand)
+        if kind is Scalar:
             number = operand.number
-            if type(number) is complex:
-                self.numbers += number.real, number.imag
-            else:
-                self.numbers.append(number)
+            self.numbers += (number.real, number.imag) if type(number) is complex else (number,)
             steps.append((NUMBER, operand.dtype))
             return len(steps) - 1
         if operand in positions:
             return positions[operand]
-        slot = None
-        if type(operand) is View:
-            slot = self._slots.setdefault((operand.storage, operand.dtype), len(self.buffers))
-            if slot == len(self.buffers):
-                self.buffers.append(operand)
-        self._accesses.append((slot, operand.dtype, operand.shape, operand.strides, operand.offset & 3))
-        self.leaves.append(operand)
-        self.offsets.append(operand.offset)
+        if kind is Node:
+            if size and operand.stored is None:
+                repeated = 2 * prod(operand.shape) <= size
+                if (repeated or operand.inlined) and worth_storing(operand, repeated):
+                    operand.device._gpu.resident(operand)
+            if operand.stored is not None:
+                return self._visit(operand.stored, size, steps, accesses, positions)
+            step: Step = (operand.signature,)
+            for arg in operand.args:
+                step += (self._visit(arg, size, steps, accesses, positions),)
+        else:
+            slot, step = None, (LEAF, operand.dtype)
+            if kind is View:
+                slot = 0
+                for buffer in self.buffers:
+                    if buffer.storage is operand.storage and buffer.dtype is operand.dtype:
+                        break
+                    slot += 1
+                else:
+                    self.buffers.append(operand)
+            accesses.append((slot, operand.dtype, operand.shape, operand.strides, operand.offset & 3))
+            self.leaves.append(operand)
+            self.offsets.append(operand.offset)
         position = positions[operand] = len(steps)
-        steps.append((LEAF, operand.dtype))
+        steps.append(step)
         return position
 
 

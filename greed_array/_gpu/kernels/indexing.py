@@ -10,10 +10,10 @@ from math import gcd, prod
 from ..._core import dtypes, layout
 from ..._core.bounds import check_bounds
 from ..._core.deferred import defer
-from ..._core.locking import lock
 from ..._core.dtypes import DType, int32
 from ..._core.elementwise import gpu_operand
 from ..._core.layout import Shape, Strides
+from ..._core.locking import lock
 from ..._core.ops import Op, Signature
 from ..._core.values import Scalar, Value, View
 from ..codegen.expression import Access, Step, result_dtype, signatures

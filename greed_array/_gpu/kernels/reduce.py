@@ -1,6 +1,7 @@
 """Reductions of a fused operand over any axes."""
 
-from math import prod
+from functools import lru_cache
+from math import nan, prod
 from typing import NamedTuple
 
 from ..._core import dtypes, layout
@@ -19,19 +20,22 @@ _WANTED_GROUPS = 4096
 # The units of four elements that one thread combines in a row. The upper bound also bounds the rounding error.
 _MIN_UNITS, _MAX_UNITS = 8, 64
 _HEAVY = 60
-_STATES = {"argmin": "position", "argmax": "position", "var": "moments", "norm": "norm"}
+_POSITIONS = ("argmin", "argmax")
+_STATES = dict.fromkeys(_POSITIONS, "position") | {"var": "moments", "norm": "norm"}
 # Below this size, reading a transposed expression against its grain costs less than storing it.
 _WORTH_TRANSPOSING = 1 << 18
 
 
+# A launch's workgroups, and the parameters of shaders/reduce/reduce.wgsl that come before the divisor.
+Pass = tuple[int, tuple[int, ...]]
+
+
 class _Plan(NamedTuple):
     kernel: Kernel
-    rows: int
-    length: int
-    slots: int
-    lanes: int
-    splits: int
-    chunk: int
+    first: Pass
+    merge: Pass | None
+    # The elements that the partial states take.
+    partial_count: int
     parameters: tuple[int, ...]
 
 
@@ -40,7 +44,7 @@ def reduce(gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...], 
         return reduce_in_order(gpu, reducer, value, axes, value.strides, divisor)
     # The order of a floating sum must not depend on whether the value has been stored, and stored it is row-major.
     strides = layout.contiguous_strides(value.shape)
-    if value.size >= _WORTH_TRANSPOSING and len(value.shape) > 1 and (own := _transposed_strides(value)):
+    if len(value.shape) > 1 and value.size >= _WORTH_TRANSPOSING and (own := _transposed_strides(value)):
         if value.dtype.kind in "biu" or value.size * value.dtype.itemsize > gpu.max_bytes:
             strides = own
         else:
@@ -74,38 +78,33 @@ def reduce_in_order(
 ) -> View:
     """Reduces in the order that suits an operand with these `strides`."""
     shape, dtype = value.shape, value.dtype
-    kept = tuple([1 if axis in axes else extent for axis, extent in enumerate(shape)])
-    out = gpu.empty(kept, dtypes.int64 if _STATES.get(reducer) == "position" else dtype)
-    size = prod(shape)
+    kept, size, length = _extents(shape, axes)
+    out = gpu.empty(kept, dtypes.int64 if reducer in _POSITIONS else dtype)
     if not size:
-        empty = {"sum": 0, "norm": 0, "prod": 1}.get(reducer, float("nan"))
+        identity = {"sum": 0, "norm": 0, "prod": 1}.get(reducer, complex(nan, nan) if dtype.kind == "c" else nan)
         if out.size:
-            gpu.assign(
-                out,
-                Scalar(
-                    dtypes.coerce(complex(empty, empty) if empty != empty and dtype.kind == "c" else empty, dtype),
-                    dtype,
-                ),
-            )
+            gpu.assign(out, Scalar(dtypes.coerce(identity, dtype), dtype))
         return out
 
     # Rows and their elements are indexed apart, so the whole may be larger than either limit.
-    expression = gpu.expression(value, max(size // out.size, min(size, MAX_BYTES - 1)), own_buffers=2)
-    kernel, rows, length, slots, lanes, splits, chunk, parameters = gpu.plan(
+    expression = gpu.expression(value, size if size < MAX_BYTES else max(length, MAX_BYTES - 1), own_buffers=2)
+    kernel, first, merge, partial_count, parameters = gpu.plan(
         _plan, reducer, expression.steps, expression.accesses, shape, axes, strides
     )
-    # No state is larger than three words or three times its widest member.
-    partials = gpu.empty((rows * splits * 3,), dtypes.uint32 if dtype.itemsize < 4 else dtype) if splits > 1 else out
+    partials = gpu.empty((partial_count,), dtypes.uint32 if dtype.itemsize < 4 else dtype) if merge else out
     buffers = [*expression.buffers, partials, out]
-    operand = (*parameters, *expression.offsets, *expression.numbers)
-    kernel.launch(
-        -(-rows // slots) * splits, buffers, rows, length, slots, lanes, splits, chunk, False, divisor, *operand
-    )
-    if splits > 1:
-        lanes = min(_THREADS, 1 << (splits // 4).bit_length())
-        slots = _THREADS // lanes
-        kernel.launch(-(-rows // slots), buffers, rows, splits, slots, lanes, 1, 0, True, divisor, *operand)
+    operand = (divisor, *parameters, *expression.offsets, *expression.numbers)
+    kernel.launch(first[0], buffers, *first[1], *operand)
+    if merge:
+        kernel.launch(merge[0], buffers, *merge[1], *operand)
     return out
+
+
+@lru_cache(maxsize=1024)
+def _extents(shape: Shape, axes: tuple[int, ...]) -> tuple[Shape, int, int]:
+    """The result's shape, and the elements in all and in one row."""
+    kept = tuple([1 if axis in axes else extent for axis, extent in enumerate(shape)])
+    return kept, prod(shape), prod([shape[axis] for axis in axes])
 
 
 def _plan(
@@ -156,4 +155,8 @@ def _plan(
         operand=fused,
         turns=1 if sum(signature.cost for signature in signatures(steps)) > _HEAVY else 2,
     )
-    return _Plan(kernel, rows, length, slots, lanes, splits, 4 * lanes * per_split, parameters)
+    first = blocks * splits, (rows, length, slots, lanes, splits, 4 * lanes * per_split, False)
+    lanes = min(_THREADS, 1 << (splits // 4).bit_length())
+    merge = -(-rows // (_THREADS // lanes)), (rows, splits, _THREADS // lanes, lanes, 1, 0, True)
+    # No state is larger than three words or three times its widest member.
+    return _Plan(kernel, first, merge if splits > 1 else None, 3 * rows * splits, parameters)

@@ -6,8 +6,8 @@ from collections import defaultdict
 from typing import Any
 from weakref import ref
 
-from ..._core.locking import lock
 from ..._core.errors import DeviceLostError
+from ..._core.locking import lock
 from ..._core.settings import settings
 from ..._core.values import Storage
 from .bindings import Handle

@@ -6,8 +6,8 @@ from math import factorial, pi, prod
 
 import numpy as np
 
-from ...._core.locking import lock
 from ...._core.dtypes import DType
+from ...._core.locking import lock
 from ...._core.settings import settings
 from ...._core.values import HostArray, View
 from ...codegen.fusion import divisor

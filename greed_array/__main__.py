@@ -1,0 +1,7 @@
+"""The command line: `python -m greed_array [info | calibrate]`."""
+
+import sys
+
+from ._command_line import main
+
+sys.exit(main())
