@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._core import elementwise, memory
+from .._core import elementwise, memory, placement
 from .._core.device import Device
 from .._core.dtypes import NUMBER_TYPES, DType
 from .._core.layout import Shape
@@ -20,6 +20,7 @@ from .._interop.protocols import ForeignProtocols
 from . import advanced_indexing, operators, products
 from .conversion import assigned_value, moved, operands_of, values_of
 from .devices import resolve_device
+from .iteration import fetched_elements
 from .methods import NdarrayMethods
 from .printing import format_value
 
@@ -174,6 +175,9 @@ class Array(NdarrayMethods, ForeignProtocols):
     def __iter__(self) -> Iterator[Array]:
         if not self.shape:
             raise TypeError("iteration over a 0-d array")
+        value = self._value
+        if self.ndim == 1 and not placement.is_on_host(value) and placement.born_on_host(value.device, 1):
+            return map(wrap, fetched_elements(memory.stored(value)))
         return map(self.__getitem__, range(self.shape[0]))
 
     def __contains__(self, item: object) -> bool:
