@@ -37,5 +37,8 @@ def cumulative_sum(
 def cumulative_prod(
     x: Array, /, *, axis: int | None = None, dtype: DType | None = None, include_initial: bool = False
 ) -> Array:
-    """Running products. Integers accumulate in 64 bits."""
+    """Running products. Integers accumulate in 64 bits.
+
+    On the GPU a product of floats that leaves the dtype's range can come back into it, where NumPy's stays 0 or inf.
+    """
     return _cumulative("prod", x, axis, dtype, include_initial)

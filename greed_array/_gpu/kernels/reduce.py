@@ -116,7 +116,7 @@ def _plan(
     axes: tuple[int, ...],
     strides: Strides,
 ) -> _Plan:
-    state = _STATES.get(reducer, "fold")
+    state = "product" if reducer == "prod" and result_dtype(steps).kind in "fc" else _STATES.get(reducer, "fold")
     outer = [axis for axis in range(len(shape)) if axis not in axes]
     inner = list(axes) if state == "position" else layout.memory_order(strides, axes)
     length = prod(shape[axis] for axis in axes)

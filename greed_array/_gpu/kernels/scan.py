@@ -96,7 +96,7 @@ def _plan(
     kernel = gpu.kernel(
         "scan/scan",
         reducer=reducer,
-        state="plain",
+        state="product" if reducer == "prod" and dtype.kind in "fc" else "plain",
         T=dtype,
         operand=fused,
         turns=turns,
