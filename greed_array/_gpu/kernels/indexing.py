@@ -38,6 +38,8 @@ def gather(gpu: Context, source: Value, indices: Sequence[Value], operation: str
     unchecked = _check_known(source.shape, indices, batch, axis, operation)
     out = gpu.empty((*source.shape[:axis], *batch, *source.shape[stop:]), source.dtype)
     if 0 in out.shape:
+        if unchecked:
+            _report_only(gpu, source.shape[axis:stop], indices, operation)
         return out
     view = gpu.resident(source)
     shape, strides, offset, nbytes = _widened(view, stop)
@@ -68,6 +70,8 @@ def scatter(
     unchecked = _check_known(target.shape, indices, batch, axis, operation)
     shape = (*target.shape[:axis], *batch, *target.shape[stop:])
     if 0 in shape:
+        if unchecked:
+            _report_only(gpu, target.shape[axis:stop], indices, operation)
         return
     indexed = target.restrided(target.shape[axis:stop], target.strides[axis:stop])
     addresses = gpu.copy(_addresses(gpu, indices, indexed.shape, indexed.strides, indexed.offset))
@@ -102,6 +106,11 @@ def _check_known(shape: Shape, indices: Sequence[Value], batch: Shape, axis: int
         else:
             raise IndexError(f"every index is out of bounds for axis {each} with size 0 in {operation}")
     return unchecked
+
+
+def _report_only(gpu: Context, extents: Shape, indices: Sequence[Value], operation: str) -> None:
+    """Checks indices that select rows of no elements, by gathering from a stand-in."""
+    gather(gpu, gpu.empty((), dtypes.uint8).broadcast(extents), indices, operation)
 
 
 def _fault(gpu: Context, operation: str) -> tuple[View, int]:
