@@ -132,8 +132,7 @@ class NdarrayMethods(Handle):
 
     def transpose(self, *axes: Any) -> xp.Array:
         """A view with the axes in this order, or else reversed."""
-        order = _one_or_many(axes) if axes else None
-        return self._array.T if order is None else xp.permute_dims(self._array, order)
+        return xp.transpose(self._array, _one_or_many(axes) if axes else None)
 
     def flatten(self, order: str = "C") -> xp.Array:
         """A copy with one axis."""

@@ -1,4 +1,4 @@
-"""What Dask asks of a chunk. Nothing here imports Dask."""
+"""What Dask asks of a chunk. Nothing here loads Dask unless the program has."""
 
 import sys
 from typing import Any
@@ -15,9 +15,26 @@ _MIXERS = ((32, 0x9E3779B97F4A7C15), (29, 0xBF58476D1CE4E5B9))
 
 def register_chunk_type(array_type: type) -> None:
     """Tells Dask that it may wrap our arrays, if `dask.array` has been imported."""
-    chunk_types = sys.modules.get("dask.array.chunk_types")
-    if chunk_types is not None and not chunk_types.is_valid_chunk_type(array_type):
-        chunk_types.register_chunk_type(array_type)
+    if "dask.array" not in sys.modules:
+        return
+    # These wait if another thread is still importing Dask.
+    import dask.array
+    from dask.array.chunk_types import is_valid_chunk_type
+    from dask.array.dispatch import percentile_lookup, to_numpy_dispatch
+
+    if not is_valid_chunk_type(array_type):
+        percentile_lookup.register(array_type, _percentiles)
+        to_numpy_dispatch.register(array_type, _to_numpy)
+        dask.array.register_chunk_type(array_type)
+
+
+def _to_numpy(x: Any) -> Any:
+    return np.from_dlpack(x, device="cpu")
+
+
+def _percentiles(x: Any, levels: Any, method: str = "linear") -> tuple[Any, int]:
+    """A chunk's summary, which Dask merges with the others' on the host."""
+    return (_to_numpy(xp.percentile(x, levels, method=method)) if len(x) else None), len(x)
 
 
 def token(x: Any) -> tuple[Any, ...]:
@@ -26,7 +43,7 @@ def token(x: Any) -> tuple[Any, ...]:
     flat = flat if flat.strides == (flat.itemsize,) else xp.asarray(flat, copy=True)
     words = flat.view(f"uint{8 * min(x.itemsize, 4)}")
     sums = [_hash(words[start : start + _PIECE]) for start in range(0, words.size, _PIECE)]
-    digest = np.from_dlpack(xp.stack(sums), device="cpu").tobytes().hex() if sums else ""
+    digest = xp.stack(sums).tobytes().hex() if sums else ""
     return "greed_array.Array", x.shape, x.dtype.name, str(x.device), digest
 
 

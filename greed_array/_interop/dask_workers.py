@@ -1,5 +1,6 @@
 """Shares a cluster's adapters out among its workers."""
 
+import importlib
 import os
 import zlib
 from collections import Counter
@@ -21,7 +22,8 @@ def device_for(rank: int) -> Device:
         return default
     # One card shows up once for each back end, and a software adapter is no peer of a real one.
     kinds = [(adapter.backend, adapter.is_hardware) for adapter in find_adapters()]
-    peers = [device for device, kind in zip(gpu_devices(), kinds) if kind == kinds[0]]
+    own = kinds[gpu_devices().index(default)]
+    peers = [device for device, kind in zip(gpu_devices(), kinds) if kind == own]
     return peers[rank % len(peers)]
 
 
@@ -35,6 +37,8 @@ class AdapterPlugin(WorkerPlugin):  # type: ignore[misc]
         self.settings = settings
 
     def setup(self, worker: Any) -> None:
+        # Makes our arrays valid chunks in this process too.
+        importlib.import_module("greed_array.dask")
         name = worker.name
         rank = self.ranks.get(name, name if isinstance(name, int) else zlib.crc32(str(name).encode()))
         xp.config(**self.settings)

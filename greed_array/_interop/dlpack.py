@@ -82,6 +82,9 @@ def _flagged_as_copy(capsule: Any) -> Any:
 
 
 def _on_host(x: Any, copy: bool | None) -> HostArray:
+    # PyTorch leaves a pending negation, as in `z.conj().imag`, out of what it exports.
+    if getattr(x, "is_neg", bool)():
+        raise BufferError("a tensor with the negative bit set would lose its sign; pass its resolve_neg()")
     if x.__dlpack_device__()[0] == DeviceType.CPU:
         return np.from_dlpack(x)
     if copy is False:

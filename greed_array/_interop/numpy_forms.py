@@ -12,6 +12,7 @@ import numpy as np
 import greed_array as xp
 
 from .._core import layout
+from .._core.dtypes import NUMBER_TYPES
 from .._core.values import Handle, View
 
 Form = TypeVar("Form", bound=Callable[..., Any])
@@ -125,7 +126,10 @@ def _cumprod(a: Any, axis: int | None = None, dtype: Any = None) -> Any:
 
 @_stands_for(np.clip)
 def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
-    return xp.clip(a, min if a_min is None else a_min, max if a_max is None else a_max)
+    bounds = min if a_min is None else a_min, max if a_max is None else a_max
+    # The standard's `clip` keeps the dtype of `a`, which may not hold the bounds.
+    a, *typed = _arrays([a, *(each for each in bounds if each is not None and type(each) not in NUMBER_TYPES)])
+    return xp.clip(_as(a, xp.result_type(a, *typed)), *bounds)
 
 
 @_stands_for(np.round, np.around)
@@ -139,8 +143,8 @@ def _round(a: Any, decimals: int = 0) -> Any:
 
 
 @_stands_for(np.where)
-def _where(*operands: Any) -> Any:
-    return xp.nonzero(*operands) if len(operands) == 1 else xp.where(*operands)
+def _where(condition: Any, x: Any = None, y: Any = None, /) -> Any:
+    return xp.nonzero(condition) if x is None and y is None else xp.where(condition, x, y)
 
 
 @_stands_for(np.copyto)
@@ -172,11 +176,6 @@ def _reshape(a: Any, /, shape: Any, order: str = "C", *, copy: bool | None = Non
 @_stands_for(np.ravel)
 def _ravel(a: Any, order: str = "C") -> Any:
     return _reshape(a, -1, order)
-
-
-@_stands_for(np.transpose)
-def _transpose(a: Any, axes: Any = None) -> Any:
-    return a.T if axes is None else xp.permute_dims(a, axes)
 
 
 @_stands_for(np.diagonal)
@@ -255,6 +254,15 @@ def _like(name: str, a: Any, /, *, dtype: Any = None, shape: Any = None, order: 
 
 for _name in ("empty", "full", "ones", "zeros"):
     FORMS[getattr(np, f"{_name}_like")] = partial(_like, _name)
+
+
+@_stands_for(np.linspace)
+def _linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, *, dtype: Any = None) -> Any:
+    start, stop = _arrays((start, stop))
+    if start.ndim or stop.ndim:
+        raise TypeError("the ends must be numbers")
+    dtype = xp.result_type(start, stop, 1.0) if dtype is None else dtype
+    return xp.linspace(start, stop, num, dtype=dtype, device=start.device, endpoint=endpoint)
 
 
 @_stands_for(np.copy)

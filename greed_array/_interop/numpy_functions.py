@@ -79,7 +79,9 @@ class Route:
         written = [named.get("out")]
         if self._function.__name__ in _WRITES_FIRST_ARGUMENT:
             written.append(args[0] if args else named[self._positional[0]])
-        return run_in_numpy(self._function, cause + ",", args, kwargs, written, device)
+        # Past the dispatch, which would come back here for arrays in a container other than a list or a tuple.
+        implementation = getattr(self._function, "_implementation", self._function)
+        return run_in_numpy(implementation, cause + ",", args, kwargs, written, device)
 
     def _run(self, target: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
         named = dict(zip(self._positional, args), **kwargs)

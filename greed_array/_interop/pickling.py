@@ -1,11 +1,11 @@
-"""The pickled form of arrays and devices, which docs/interop.md specifies. Old formats must stay readable."""
+"""The pickled form of arrays and devices, as docs/numpy-and-other-libraries.md gives it. Old formats stay readable."""
 
 from pickle import PickleBuffer, UnpicklingError
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._api.devices import CPU, resolve_device
+from .._api.devices import CPU, gpu_devices, resolve_device
 from .._core import dtypes, memory
 from .._core.device import Device
 from .._core.settings import settings
@@ -14,21 +14,28 @@ from .._gpu.runtime.adapters import find_adapters
 
 FORMAT = 1
 
+DeviceState: TypeAlias = tuple[str, str] | None
 
-def device_state(device: Device) -> str | None:
-    """None for the default device, which is a different one on each machine; else the device's name."""
+
+def device_state(device: Device) -> DeviceState:
+    """None for the default device, which is a different one on each machine; else its name and description."""
     # Resolving the default would warn a user who has only ever named `cpu`.
     if settings.device is None and not any(adapter.is_hardware for adapter in find_adapters()):
-        return None if device is CPU else device.name
-    return None if device is resolve_device(None) else device.name
+        default = CPU
+    else:
+        default = resolve_device(None)
+    return None if device is default else (device.name, device.description)
 
 
-def restored_device(name: str | None) -> Device:
-    """The device of that name if this machine has one, and else its default."""
-    try:
-        return resolve_device(name)
-    except ValueError:
+def restored_device(state: DeviceState) -> Device:
+    """That device if this machine has it, and else its default. The same name may be a software adapter here."""
+    if state is None:
         return resolve_device(None)
+    if state[0] == CPU.name:
+        return CPU
+    return next((each for each in gpu_devices() if (each.name, each.description) == state), None) or resolve_device(
+        None
+    )
 
 
 def array_state(value: Value, protocol: int) -> dict[str, Any]:

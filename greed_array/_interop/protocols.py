@@ -84,9 +84,9 @@ class ForeignProtocols(Handle):
         dask_hooks.register_chunk_type(type(self))
 
     @classmethod
-    def __unpickle_device__(cls, name: str | None) -> Device:
+    def __unpickle_device__(cls, state: pickling.DeviceState) -> Device:
         """Pickles of devices name this method, because the class is public and no module path can go stale."""
-        return pickling.restored_device(name)
+        return pickling.restored_device(state)
 
     def __sizeof__(self) -> int:
         """Counts the elements wherever they are. Dask schedules and spills by this."""

@@ -47,17 +47,19 @@ def run_in_numpy(
 ) -> Any:
     """Calls `function` on host copies. The arrays in `written` are updated, and array results go to `device`."""
     copies: dict[int, HostArray] = {}
+    written = [each for each in written if each is not None]
 
     def lowered(obj: Any) -> Any:
         if isinstance(obj, Handle):
             if id(obj) not in copies:
                 copies[id(obj)] = implicit_copy(obj._value, cause)
+                # Any other write would be lost.
+                copies[id(obj)].flags.writeable = any(obj is each for each in written)
             return copies[id(obj)]
         return _mapped(lowered, obj)
 
     result = function(*map(lowered, args), **{name: lowered(each) for name, each in kwargs.items()})
     tally.host_ops += 1
-    written = [each for each in written if each is not None]
     for each in written:
         if isinstance(each, xp.Array):
             each[...] = copies[id(each)]

@@ -20,7 +20,7 @@ from .missing import (
 )
 from .padding import pad
 from .quantiles import median, nanmedian, nanpercentile, nanquantile, percentile, quantile
-from .views import sliding_window_view, swapaxes
+from .views import lib, sliding_window_view, swapaxes, transpose
 
 __all__ = [
     "allclose",
@@ -30,6 +30,7 @@ __all__ = [
     "diag",
     "einsum",
     "isclose",
+    "lib",
     "median",
     "nan_to_num",
     "nanargmax",
@@ -50,5 +51,6 @@ __all__ = [
     "quantile",
     "sliding_window_view",
     "swapaxes",
+    "transpose",
     "unravel_index",
 ]

@@ -1,9 +1,17 @@
 """Views that NumPy has and the standard lacks."""
 
+from collections.abc import Sequence
+from types import SimpleNamespace
+
 from ..._core import layout
 from ..._core.layout import Axes
 from ..array import Array, wrap
-from ..manipulation import view_of
+from ..manipulation import permute_dims, view_of
+
+
+def transpose(a: Array, axes: Sequence[int] | None = None) -> Array:
+    """A view with the axes in this order, or else reversed."""
+    return wrap(view_of(a)).T if axes is None else permute_dims(a, layout.as_integers(axes))
 
 
 def swapaxes(a: Array, axis1: int, axis2: int) -> Array:
@@ -29,3 +37,7 @@ def sliding_window_view(x: Array, window_shape: int | tuple[int, ...], axis: Axe
         shape[each] -= extent - 1
     strides = (*view.strides, *(view.strides[each] for each in axes))
     return wrap(view.restrided(layout.as_shape((*shape, *window)), strides))
+
+
+# Where xarray looks for it, as in NumPy.
+lib = SimpleNamespace(stride_tricks=SimpleNamespace(sliding_window_view=sliding_window_view))
