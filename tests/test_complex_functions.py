@@ -92,7 +92,9 @@ def c99(name, z):
         shifted = z.copy()
         shifted.real += 1
         return np.log(shifted)
-    want = np.exp(z) - 1 if name == "expm1" else 1 / z if name == "reciprocal" else getattr(np, name)(z)
+    if name == "expm1":
+        return (np.exp(z.astype(np.clongdouble)) - 1).astype(z.dtype)
+    want = 1 / z if name == "reciprocal" else getattr(np, name)(z)
     if name == "sign":
         want[np.isnan(z)] = complex(nan, nan)
     if name == "tanh":

@@ -138,17 +138,21 @@ fn T_gammaln_growth(x: T, step: T) -> T {
 fn T_betaln(first: T, second: T) -> T {
     var a = T_minimum(first, second);
     var b = T_maximum(first, second);
-    if T_is_gamma_pole(a) | T_is_gamma_pole(b) {
-        // The pole cancels only against one of gamma(a + b).
+    if T_is_gamma_pole(first) | T_is_gamma_pole(second) {
+        // The pole cancels only against one of gamma(a + b). As in SciPy, it wins over NaN.
         a = T_minus(T_minus(T(1), a), b);
         if !(T_less(T(0), b) & T_is_whole(b) & T_less(T(0), a) & T_is_whole(a) & T_isfinite(a)) {
-            return T_select(T(inf), T(nan), T_unordered(first, second));
+            return T(inf);
         }
         let larger = T_maximum(a, b);
         a = T_minimum(a, b);
         b = larger;
     }
-    let total = T_add(a, b);
+    if T_isinf(b) & T_isfinite(a) {
+        return T_negative(T_copysign(b, a));
+    }
+    let sum = T_exact_sum(a, b);
+    let total = sum.high;
     let apart = T_less(T(4), b) & T_less(T(4), total);
     var result = T(0);
     if apart {
@@ -165,5 +169,10 @@ fn T_betaln(first: T, second: T) -> T {
         let x = T_select(T_select(total, b, term == 1), a, term == 0);
         result = T_add(result, T_flip_sign(T_gammaln(x), term == 2));
     }
-    return T_select(result, T_negative(T_copysign(b, a)), T_isinf(b) & T_isfinite(a));
+    // Near a pole, gamma(a + b) goes as one over the distance from it, which the rounding of the sum has changed.
+    let distance = T_minus(total, T_round(total));
+    if T_signbit(total) & T_is_finite_nonzero(distance) {
+        result = T_add(result, T_log1p(T_divide(sum.low, distance)));
+    }
+    return result;
 }
