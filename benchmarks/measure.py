@@ -21,6 +21,8 @@ def sample(library, result):
 
 def measure(library, row, inputs):
     """The row's figures in seconds and bytes, and a sample of the first call's answer."""
+    # Inputs cut from a larger pooled block would pin the rest of it, and results placed there would go uncounted.
+    library.release()
     arrays = inputs if row.name == "upload" else [library.array(data) for data in inputs]
 
     def call():

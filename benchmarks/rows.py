@@ -127,7 +127,8 @@ KERNELS = [
     Row("sort and index", "mask selection", lambda xp, x: x[x > 0.5], arrays(1), LONG, tolerance=0),
     Row("sort and index", "row gather", lambda xp, x, rows: x[rows], lambda s: [noise(s), indices(s[0], s[0])],
         ((M, 128), (M + 3, 37)), tolerance=0),
-    Row("FFT", "batched rfft", lambda xp, x: xp.fft.rfft(x), lambda s: [noise(s) - 0.5], ((16384, 4096), (20_001, 1000))),
+    Row("FFT", "batched rfft", lambda xp, x: xp.fft.rfft(x), lambda s: [noise(s) - 0.5],
+        ((16384, 4096), (20_001, 1000))),
     Row("FFT", "fftn", lambda xp, z: xp.fft.fftn(z), complex_noise, ((4096, 4096), (3000, 1080))),
     Row("FFT", "long fft", lambda xp, z: xp.fft.fft(z), complex_noise, (2**24, 1_000_003)),
     Row("linalg", "Cholesky", lambda xp, a: xp.linalg.cholesky(a), positive_definite, (4096, 1501)),
@@ -169,7 +170,9 @@ WHOLE_CALLS = [
 EMULATION = [
     Row("emulation", f"{name} float64{suffix}", program, arrays(count, "float64"), LONG[:1], 1e-12, settings=settings)
     for name, program, count in [
-        ("multiply", lambda xp, x, y: x * y, 2), ("sum", lambda xp, x: xp.sum(x), 1), ("exp", lambda xp, x: xp.exp(x), 1)
+        ("multiply", lambda xp, x, y: x * y, 2),
+        ("sum", lambda xp, x: xp.sum(x), 1),
+        ("exp", lambda xp, x: xp.exp(x), 1),
     ]
     for suffix, settings in [("", {}), (", emulated", EMULATED)]
 ] + [Row("emulation", "add float64, emulated", KERNELS[1].program, KERNELS[1].inputs, LONG[:1], 0, settings=EMULATED)]

@@ -150,3 +150,16 @@ def test_transfers_in_pieces(count):
     x = xp.asarray(data)
     assert np.array_equal(np.asarray(x), data)
     assert np.array_equal(np.asarray(x[3:]), data[3:])
+
+
+def test_a_loop_of_large_rounds_reuses_nothing_stale():
+    """Rounds that repeat are encoded ahead. They must still see new values, and let go of their buffers."""
+    x = xp.zeros(17_000_000, dtype=xp.int32)
+    for count in range(1, 8):
+        assert int(xp.max(x)) == count - 1
+        x += 1
+        xp.synchronize()
+    rehearsal = x.device._gpu.runtime.stream.rehearsal
+    assert rehearsal._encoded
+    xp.empty_cache()
+    assert not rehearsal._encoded

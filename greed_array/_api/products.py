@@ -14,10 +14,13 @@ _BLAS_SPEEDUP = 8
 def matmul(a: Value, b: Value) -> View:
     """`a @ b` for values of one dtype."""
     shape, work, reuse = _measure(a.shape, b.shape, a.dtype.kind in "fc")
-    product = placement.executor_for_product(work, a, b, reuse).matmul(
-        memory.stored(a)[None] if len(a.shape) == 1 else a,
-        memory.stored(b)[:, None] if len(b.shape) == 1 else b,
+    a, b = memory.stored(a), memory.stored(b)
+    debt = placement.debt_after(a.device, work, max(a.storage.debt, b.storage.debt))
+    product = placement.executor_for_product(debt, a, b, reuse).matmul(
+        a.restrided((1, *a.shape), (0, *a.strides)) if len(a.shape) == 1 else a,
+        b.restrided((*b.shape, 1), (*b.strides, 0)) if len(b.shape) == 1 else b,
     )
+    product.storage.debt = debt
     return product if product.shape == shape else product.restrided(shape, layout.contiguous_strides(shape))
 
 

@@ -44,7 +44,7 @@ class _Runs:
         positions = apply(OPS["add"], elementwise.ramp(value.device, changes.shape, (1,)), 1)
         cuts = placement.executor_for(size, changes, positions).compress(changes, positions)
         # Where each run starts, and then where the last one ends.
-        self._bounds = memory.empty(value.device, (cuts.size + 1 + bool(size),), dtypes.int32)
+        self._bounds = memory.empty_beside(cuts, (cuts.size + 1 + bool(size),), dtypes.int32)
         memory.assign(self._bounds[0], Scalar(0, dtypes.int32))
         memory.assign(self._bounds[1:-1], cuts)
         memory.assign(self._bounds[-1], Scalar(size, dtypes.int32))
@@ -68,7 +68,7 @@ class _Runs:
     def inverse(self) -> Array:
         assert self._order is not None
         size = self._order.size
-        inverse = memory.empty(self._order.device, (size,), dtypes.int32)
+        inverse = memory.empty_beside(self._order, (size,), dtypes.int32)
         if size:
             steps = as_dtype(self._changes(), dtypes.int32)
             ranks = placement.executor_for(size, steps).scan("sum", steps, 0, True)

@@ -17,6 +17,7 @@ def apply(op: Op, *operands: Any) -> Value:
     """`op` over values and Python scalars, at least one of them a value."""
     types: tuple[Any, ...] = (settings.default_float,)
     device: Any = None
+    debt: Any = 0
     on_host = True
     grows = False
     for operand in operands:
@@ -26,6 +27,8 @@ def apply(op: Op, *operands: Any) -> Value:
         elif kind is not View:
             types += (kind,)
             continue
+        elif operand.storage.debt > debt:
+            debt = operand.storage.debt
         types += (operand.dtype,)
         if device is None:
             device, shape = operand.device, operand.shape
@@ -37,7 +40,7 @@ def apply(op: Op, *operands: Any) -> Value:
     if signature is None:
         signature = op.resolved[types] = op.resolve(types[1:])
 
-    if on_host and (debt := placement.host_debt(device, signature, shape, operands)) is not None:
+    if on_host and (debt := placement.elementwise_debt(device, signature, shape, debt)) is not None:
         result: View = device._host.map(device, signature, operands, shape)
         result.storage.debt = debt
         return result

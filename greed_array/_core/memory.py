@@ -21,6 +21,13 @@ def empty(device: Device, shape: Shape, dtype: DType) -> View:
     return device._gpu.empty(shape, dtype)
 
 
+def empty_beside(source: Value, shape: Shape, dtype: DType) -> View:
+    """Uninitialised elements that are to be filled from `source`, and so start on the GPU if it is there."""
+    return (
+        empty(source.device, shape, dtype) if placement.is_on_host(source) else source.device._gpu.empty(shape, dtype)
+    )
+
+
 def from_host(device: Device, array: HostArray, dtype: DType) -> View:
     """A copy of a NumPy array, as `dtype`."""
     if not placement.born_on_host(device, array.size):

@@ -3,7 +3,6 @@
 Work is counted in the float32 additions that NumPy would do in the same time.
 """
 
-from collections.abc import Iterable
 from math import prod
 from typing import cast
 
@@ -32,21 +31,24 @@ def runs_on_host(device: Device, work: float) -> bool:
     return (work <= device._crossover.work and settings.placement == "auto") or not device._has_gpu
 
 
-def host_debt(device: Device, signature: Signature, shape: Shape, operands: Iterable[object]) -> int | None:
-    """None if an elementwise operation on host operands is to run on the GPU, or else its result's debt.
+def debt_after(device: Device, work: float, debt: float) -> float:
+    """The work that the GPU would have saved on this step of a chain, and on those that ran up the operands' `debt`.
 
-    That is the work that the GPU would have saved on this operation and on those that led up to it. Middling arrays
-    are quicker on the host for one operation, and on the GPU for a chain. A chain moves when its debt reaches the
-    price of a round trip, so it never costs much more than the better of the two.
+    Middling arrays are quicker on the host for one operation, and on the GPU for a chain. A chain moves when its
+    debt reaches the price of a round trip, so it never costs much more than the better of the two.
     """
-    if settings.placement != "auto" or not signature.op.small_on_host:
-        return None if device._has_gpu else 0
-    round_trip = device._crossover.work
-    debt = prod(shape) * signature.host_work - round_trip // _DISPATCHES_PER_ROUND_TRIP
-    if debt <= 0 or not device._has_gpu:
+    debt += work - device._crossover.work / _DISPATCHES_PER_ROUND_TRIP
+    return debt if debt > 0 else 0
+
+
+def elementwise_debt(device: Device, signature: Signature, shape: Shape, debt: float) -> float | None:
+    """The debt of the result of an operation on host operands, or None if that is to run on the GPU."""
+    if not device._has_gpu:
         return 0
-    debt += max([each.storage.debt for each in operands if type(each) is View])
-    return debt if debt <= round_trip else None
+    if settings.placement != "auto" or not signature.op.small_on_host:
+        return None
+    debt = debt_after(device, prod(shape) * signature.host_work, debt)
+    return debt if debt <= device._crossover.work else None
 
 
 def is_on_host(value: Value) -> bool:

@@ -29,8 +29,8 @@ class Storage:
     def __init__(self, host: HostArray | None = None) -> None:
         self.host = host
         self.buffer: Any = None
-        # See `placement.host_debt`.
-        self.debt = 0
+        # See `placement.debt_after`.
+        self.debt: float = 0
         # A GPU snapshot of `host`, kept until the next write.
         self.mirror: Storage | None = None
         # Deferred expressions that read these bytes, and so must be computed before a write.

@@ -83,6 +83,24 @@ fn reduce_elements(outer: u32, lane: u32, split: u32) -> State {
     return total;
 }
 
+// Few threads are at work here, so each keeps several loads in flight.
+fn merge_partials(first: u32, lane: u32) -> State {
+    var total = identity();
+    for (var index = lane; index < params.length; index += 4u * params.lanes) {
+        var four = array(
+            # for k in range(4)
+            partials[first + min(index + {{ k }}u * params.lanes, params.length - 1u)],
+            # endfor
+        );
+        for (var k = 0u; k < 4u; k++) {
+            if index + k * params.lanes < params.length {
+                total = merge(total, four[k]);
+            }
+        }
+    }
+    return total;
+}
+
 fn run(group: u32, thread: u32) {
     // Neighbouring threads read neighbouring memory: along a row, or else across the rows.
     let along = {{ "true" if along_rows else "params.merging" }};
@@ -96,9 +114,7 @@ fn run(group: u32, thread: u32) {
     var total = identity();
     if in_range {
         if params.merging {
-            for (var index = lane; index < params.length; index += params.lanes) {
-                total = merge(total, partials[outer * params.length + index]);
-            }
+            total = merge_partials(outer * params.length, lane);
         } else {
             total = reduce_elements(outer, lane, split);
         }

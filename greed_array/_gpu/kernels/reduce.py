@@ -19,6 +19,8 @@ _THREADS = 256
 _WANTED_GROUPS = 4096
 # The units of four elements that one thread combines in a row. The upper bound also bounds the rounding error.
 _MIN_UNITS, _MAX_UNITS = 8, 64
+# A thread starts loading this many units before it needs the first, unless an element's cost is past `_HEAVY`.
+_TURNS = 2
 _HEAVY = 60
 _POSITIONS = ("argmin", "argmax")
 _STATES = dict.fromkeys(_POSITIONS, "position") | {"var": "moments", "norm": "norm"}
@@ -94,6 +96,8 @@ def reduce_in_order(
     partials = gpu.empty((partial_count,), dtypes.uint32 if dtype.itemsize < 4 else dtype) if merge else out
     buffers = [*expression.buffers, partials, out]
     operand = (divisor, *parameters, *expression.offsets, *expression.numbers)
+    if merge:
+        gpu.runtime.stream.hold_next()
     kernel.launch(first[0], buffers, *first[1], *operand)
     if merge:
         kernel.launch(merge[0], buffers, *merge[1], *operand)
@@ -153,7 +157,7 @@ def _plan(
         O=dtypes.int64 if state == "position" else dtype,
         D=dtypes.real_of(dtype) if dtype.kind in "fc" else dtypes.float32,
         operand=fused,
-        turns=1 if sum(signature.cost for signature in signatures(steps)) > _HEAVY else 2,
+        turns=1 if sum(signature.cost for signature in signatures(steps)) > _HEAVY else _TURNS,
     )
     first = blocks * splits, (rows, length, slots, lanes, splits, 4 * lanes * per_split, False)
     lanes = min(_THREADS, 1 << (splits // 4).bit_length())

@@ -45,6 +45,8 @@ def scan(gpu: Context, reducer: Literal["sum", "prod"], value: Value, axis: int,
         _plan, reducer, expression.steps, expression.accesses, shape, axis, include_initial
     )
     buffers = [*expression.buffers, gpu.empty((scratch,), dtypes.uint32) if scratch else out, out]
+    if scratch:
+        gpu.runtime.stream.hold_next()
     for summing in (True, False) if scratch else (False,):
         kernel.launch(groups, buffers, summing, *parameters, *expression.offsets, *expression.numbers)
     return out

@@ -111,6 +111,10 @@ class Connection:
                 self.lose(message)
             raise recoverable(message)
 
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self._faults) or self.loss is not None
+
     def lose(self, cause: str) -> NoReturn:
         """Gives the device up. Work that was queued may not have run, so none of its arrays can be trusted."""
         if self.loss is None:

@@ -7,6 +7,7 @@ from ..._core.counters import tally
 from ..._core.locking import lock
 from .bindings import Handle
 from .native import PARAMETER_BUFFER_BYTES, Connection, Copy, Dispatch, Timing
+from .rehearsal import Rehearsal
 
 _MAX_GRID_WIDTH = 65535
 _PARAMETER_ALIGNMENT = 256
@@ -30,6 +31,8 @@ class Stream:
         self.batch = 0
         # The submits that are known to have run.
         self._finished = 0
+        self._holds_next = False
+        self.rehearsal = Rehearsal(connection)
 
     def dispatch(
         self, pipeline: Handle, group: Handle, parameters: bytes, immediate: bool, groups: int, traffic: int
@@ -45,8 +48,14 @@ class Stream:
         self._recorded.append((pipeline, group, parameters, offset, -(-groups // height), height))
         tally.dispatches += 1
         self._traffic += traffic
-        if self._traffic >= _BATCH_BYTES or len(self._recorded) >= _BATCH_DISPATCHES:
+        if self._holds_next:
+            self._holds_next = False
+        elif self._traffic >= _BATCH_BYTES or len(self._recorded) >= _BATCH_DISPATCHES:
             self.flush()
+
+    def hold_next(self) -> None:
+        """Keeps the next dispatch in one batch with the one after it, which is to follow at once."""
+        self._holds_next = True
 
     def write(self, buffer: Handle, data: object, last_batch: int) -> None:
         """Fills a buffer that no command has used since `last_batch`."""
@@ -67,7 +76,10 @@ class Stream:
             if self.batch - self._finished >= _MAX_SUBMITS_IN_FLIGHT:
                 self.wait()
             connection = self._connection
-            commands = connection.encode(self._recorded, copies, timing)
+            if self._finished == self.batch and self._traffic >= _BATCH_BYTES and not copies and timing is None:
+                commands = self.rehearsal.open_round(tuple(self._recorded))
+            else:
+                commands = connection.encode(self._recorded, copies, timing)
             if self._parameters:
                 connection.write(connection.parameter_buffer, self._parameters)
             connection.submit(commands, self._recorded)
@@ -78,6 +90,9 @@ class Stream:
 
     def wait(self, is_done: Callable[[], bool] = bool) -> None:
         """Polls until all that has been submitted has run, or `is_done`. A blocking poll could not be interrupted."""
+        if self.rehearsal.is_due:
+            with lock:
+                self.rehearsal.prepare()
         poll, batch = self._connection.poll, self.batch
         start = time.perf_counter()
         # Another thread may keep the queue busy, but it too has to wait for it now and then.
