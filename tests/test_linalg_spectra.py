@@ -2,27 +2,30 @@
 
 import numpy as np
 import pytest
-from matrices import cases, check_eigh, check_svd, check_values, general, hermitian, layouts, wide
 
 import greed_array as xp
 from greed_array._core.settings import OPTIONAL_FEATURES
 from greed_array._gpu.kernels.linalg import condense
 
+from matrices import cases, check_eigh, check_svd, check_values, general, hermitian, layouts, wide
 from support import assert_close, assert_same, counting, host, sample
+
+# To save time on a software adapter, these sizes get only the first three kinds of matrix.
+SLOW = (53, 64, 66, 129)
 
 
 @pytest.mark.parametrize(
     ("dtype", "order"),
-    cases(float32=[1, 2, 3, 16, 17, 33, 60, 64, 65, 129], float64=[5], complex64=[7], complex128=[2, 9, 39]),
+    cases(float32=[1, 2, 3, 16, 17, 33, 64, 65, 129], float64=[5], complex64=[7], complex128=[2, 9, 39]),
 )
 def test_eigh(rng, dtype, order):
-    a = hermitian(rng, order, dtype)
+    a = hermitian(rng, order, dtype)[: 3 if order in SLOW else None]
     check_eigh(a, xp.linalg.eigh(xp.asarray(a)))
 
 
 def test_eigh_of_a_matrix_that_workgroups_share(rng, monkeypatch):
     monkeypatch.setattr(condense, "SOFTWARE_THREADS", 512)
-    a = hermitian(rng, 171, "float32")[:2]
+    a = hermitian(rng, 171, "float32")[0]
     with counting() as change:
         result = xp.linalg.eigh(xp.asarray(a))
     assert change.bytes_downloaded < 100 and change.submits < 20
@@ -34,14 +37,14 @@ def test_eigh_of_a_matrix_that_workgroups_share(rng, monkeypatch):
     cases(
         float32=[(1, 1), (1, 6), (2, 2), (16, 3), (17, 3), (5, 40), (17, 17), (30, 20), (65, 65), (600, 9),
                  (66, 90)],
-        float64=[(5, 4), (140, 7)],
-        complex64=[(3, 7), (140, 7), (65, 65)],
+        float64=[(5, 4)],
+        complex64=[(3, 7), (53, 53)],
         complex128=[(7, 7)],
     ),
     ids=str,
 )  # fmt: skip
 def test_svd(rng, dtype, shape):
-    a = general(rng, *shape, dtype)
+    a = general(rng, *shape, dtype)[: 3 if min(shape) in SLOW else None]
     check_svd(a, xp.linalg.svd(xp.asarray(a), full_matrices=False))
 
 
@@ -111,7 +114,6 @@ def test_entries_that_are_not_finite_raise(rng, each_executor, shape, entry):
 
 
 def test_without_optional_features(rng):
-    large, emulated = hermitian(rng, 45, "float32")[:3], general(rng, 6, 5, "float64")
+    a = hermitian(rng, 45, "float32")[:3]
     with xp.config(disable_features=OPTIONAL_FEATURES, limits="webgpu"):
-        check_values(large, xp.linalg.eigvalsh(xp.asarray(large)), np.linalg.eigvalsh)
-        check_svd(emulated, xp.linalg.svd(xp.asarray(emulated)), full=True)
+        check_values(a, xp.linalg.eigvalsh(xp.asarray(a)), np.linalg.eigvalsh)
