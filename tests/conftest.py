@@ -39,6 +39,12 @@ def rng():
     return np.random.default_rng(20251)
 
 
+@pytest.fixture
+def importable(monkeypatch, pytestconfig):
+    """Lets a child process import this checkout, whether or not it is installed."""
+    monkeypatch.setenv("PYTHONPATH", str(pytestconfig.rootpath), prepend=os.pathsep)
+
+
 @pytest.fixture(params=["gpu", pytest.param("cpu", marks=pytest.mark.uses_host)])
 def each_executor(request):
     """Runs a test in WGSL, and again in NumPy."""

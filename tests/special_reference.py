@@ -82,7 +82,7 @@ EXACT = {
 
 
 def _arguments(name, dtype, count):
-    """Batches of `count` arguments: ordinary ones, both tails out to underflow, and both sides of each method's edge."""
+    """Batches of `count` arguments: ordinary ones, both tails out to underflow, and around each method's edge."""
     rng, info = np.random.default_rng(6), np.finfo(dtype)
     reach, decades = -np.log(float(info.tiny)), -np.log10(float(info.tiny)) - 2
 

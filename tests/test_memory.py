@@ -154,7 +154,7 @@ def test_transfers_in_pieces(count):
 
 def test_a_loop_of_large_rounds_reuses_nothing_stale():
     """Rounds that repeat are encoded ahead. They must still see new values, and let go of their buffers."""
-    x = xp.zeros(17_000_000, dtype=xp.int32)
+    x = xp.asarray(np.zeros(17_000_000, "int32"))
     for count in range(1, 8):
         assert int(xp.max(x)) == count - 1
         x += 1

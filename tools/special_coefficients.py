@@ -149,7 +149,7 @@ def lines() -> Iterator[str]:
             yield f'    # set terms = [\n{terms}\n    ]\n    # include "polynomial/horner.wgsl"\n}}'
         count = UNIFORM_TERMS[dtype]
         yield f"\nconst {dtype}_UNIFORM_ORDER = {count};"
-        yield "\n// The polynomials of the uniform expansion, from the last term to the first and the highest power down."
+        yield "\n// The polynomials of the uniform expansion, last term first and highest power first."
         yield table(
             "uniform_terms", [value for n in range(count, 0, -1) for value in uniform_polynomial(n)[::-1]], dtype
         )

@@ -29,7 +29,7 @@ class _Selection:
 
     def __init__(self, value: Value, key: Any) -> None:
         if type(key) is not tuple and isinstance(key, Handle) and key._value.shape and key._value.dtype.kind in "biu":
-            items = [key._value]
+            items: list[Any] = [key._value]
         else:
             items = [_item(each, value) for each in (key if isinstance(key, tuple) else (key,))]
         self.base, self.axis = value, 0

@@ -88,7 +88,7 @@ def from_object(obj: Any, dtype: DType | None, device: Device | str | None) -> V
 
 def _as_numpy(obj: Any, dtype: DType | None) -> tuple[HostArray, DType]:
     literal = type(obj) in NUMBER_TYPES or isinstance(obj, list | tuple | range)
-    if isinstance(obj, np.ma.MaskedArray) and np.ma.is_masked(obj):  # type: ignore[no-untyped-call]
+    if isinstance(obj, np.ma.MaskedArray) and np.ma.is_masked(obj):
         raise TypeError("a masked array would lose its mask; pass its .filled(value)")
     if isinstance(obj, bytes):
         obj = memoryview(obj)

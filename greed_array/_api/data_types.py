@@ -68,8 +68,8 @@ def can_cast(from_: DType | Array, to: DType, /) -> bool:
 def finfo(type: DType | Array, /) -> FloatInfo:
     """The limits of a floating dtype, or of a complex one's parts."""
     info = np.finfo(_dtype_of(type))
-    limits = map(float, (info.eps, info.max, info.min, info.smallest_normal))
-    return FloatInfo(info.bits, *limits, dtype=dtypes.canonical(info.dtype))  # type: ignore[misc]
+    eps, largest, lowest, smallest_normal = map(float, (info.eps, info.max, info.min, info.smallest_normal))
+    return FloatInfo(info.bits, eps, largest, lowest, smallest_normal, dtypes.canonical(info.dtype))
 
 
 def iinfo(type: DType | Array, /) -> IntegerInfo:

@@ -66,7 +66,8 @@ def in_place(op: Op, target: Value, other: Any) -> Value:
     scalar = type(other) in NUMBER_TYPES
     if not scalar and other.shape != target.shape and not layout.broadcasts_to(other.shape, target.shape):
         raise ValueError(f"an operand of shape {other.shape} cannot be applied in place to shape {target.shape}")
-    _check_in_place(op, settings.default_float, target.dtype, type(other) if scalar else other.dtype)
+    other_type: Any = type(other) if scalar else other.dtype
+    _check_in_place(op, settings.default_float, target.dtype, other_type)
     if isinstance(target, Node) and target.stored is None:
         # No view of a deferred value exists, so the array can simply take on the new expression.
         return elementwise.as_dtype(binary(op, target, other), target.dtype)

@@ -18,7 +18,7 @@ def as_integers(spec: Any) -> tuple[int, ...]:
     """One integer or an iterable of them, as a tuple."""
     if type(spec) is int:
         return (spec,)
-    if type(spec) is tuple or (isinstance(spec, Iterable) and getattr(spec, "ndim", 1)):
+    if type(spec) is tuple or (isinstance(spec, Iterable) and getattr(spec, "ndim", None) != 0):
         return tuple(map(operator.index, spec))
     return (operator.index(spec),)
 

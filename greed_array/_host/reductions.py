@@ -1,6 +1,7 @@
 """Reductions and matrix products in NumPy."""
 
 from math import prod
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def reduce(reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float
     elif reducer == "norm":
         result = euclidean_norm(array, axes)
     else:
-        search = array.argmin if reducer == "argmin" else array.argmax
+        search: Any = array.argmin if reducer == "argmin" else array.argmax
         result = search(axes[0] if len(axes) == 1 else None, keepdims=True).astype(np.int64, copy=False)
     return result_like(value, result)
 

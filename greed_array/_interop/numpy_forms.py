@@ -52,7 +52,7 @@ def _fold(
 ) -> Any:
     """A reduction with NumPy's `initial` and `where`."""
     a, function = xp.asarray(a), getattr(xp, reduce)
-    neutral = {"sum": False, "any": False, "prod": True, "all": True}.get(reduce)
+    neutral: Any = {"sum": False, "any": False, "prod": True, "all": True}.get(reduce)
     if neutral is None and initial is not None:
         neutral = xp.asarray(initial, dtype=a.dtype, device=a.device)
         if not a.size:
@@ -218,8 +218,8 @@ def _all_at_least(ndim: int, *arrays: Any) -> Any:
     return results[0] if len(results) == 1 else results
 
 
-for _ndim, _function in enumerate((np.atleast_1d, np.atleast_2d, np.atleast_3d), 1):
-    FORMS[_function] = partial(_all_at_least, _ndim)
+for _ndim in (1, 2, 3):
+    FORMS[getattr(np, f"atleast_{_ndim}d")] = partial(_all_at_least, _ndim)
 
 
 @_stands_for(np.hstack)
@@ -378,7 +378,8 @@ def _shares_memory(a: Any, b: Any, /) -> bool:
         return bool(a is b and a.size)
     # NumPy solves this from addresses alone, so stand-ins that are never read will do.
     origin = np.empty(1, np.uint8).ctypes.data
-    return bool(np.shares_memory(*(np.asarray(_Addresses(view, origin)) for view in views)))
+    first, second = (np.asarray(_Addresses(view, origin)) for view in views)
+    return bool(np.shares_memory(first, second))
 
 
 def _stored_views(a: Any, b: Any) -> tuple[View, View] | None:

@@ -36,8 +36,8 @@ _COMPOSED: dict[str, Callable[..., Any]] = {
     "divmod": lambda a, b: (xp.floor_divide(a, b), xp.remainder(a, b)),
     "exp2": lambda x: xp.pow(2.0, x),
     "fabs": lambda x: xp.copysign(x, 1.0),
-    "fmax": lambda a, b: xp.where(xp.greater_equal(a, b) | xp.not_equal(b, b), a, b),
-    "fmin": lambda a, b: xp.where(xp.less_equal(a, b) | xp.not_equal(b, b), a, b),
+    "fmax": lambda a, b: xp.where(xp.logical_or(xp.greater_equal(a, b), xp.not_equal(b, b)), a, b),
+    "fmin": lambda a, b: xp.where(xp.logical_or(xp.less_equal(a, b), xp.not_equal(b, b)), a, b),
     "rad2deg": lambda x: x * (180 / math.pi),
     "radians": lambda x: x * (math.pi / 180),
     "rint": lambda x: xp.round(x * 1.0 if x.dtype.kind in "biu" else x),
@@ -72,7 +72,7 @@ def run(ufunc: np.ufunc, method: str, inputs: tuple[Any, ...], kwargs: dict[str,
         if (ufunc, method) in _FOLDS:
             return _fold(FORMS[_FOLDS[ufunc, method]], *inputs, **kwargs)
         if method in ("__call__", "outer") and (function := _counterpart(ufunc)):
-            operands = _crossed(*inputs, device) if method == "outer" else inputs
+            operands = _crossed(inputs[0], inputs[1], device) if method == "outer" else inputs
             return _call(function, operands, ufunc.signature is None, **kwargs) if kwargs else function(*operands)
     except TypeError as refusal:
         cause += f" for these arguments ({refusal})"

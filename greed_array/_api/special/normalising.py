@@ -49,7 +49,7 @@ def log_softmax(x: Array, axis: Axes = None) -> Array:
 def _log_of_sum(shifted: Value, terms: Value, axis: Axes) -> tuple[Value, Value]:
     """The logarithm of the absolute value of the terms' sum, and the sum."""
     if terms.dtype.kind == "c":
-        total = reduced("sum", terms, axis, keepdims=True)
+        total: Value = reduced("sum", terms, axis, keepdims=True)
         return _op("log", _op("abs", total)), total
     # The greatest terms would round away the rest. As the parts of a complex number, the two sum apart in one pass.
     on_top = _op("equal", shifted, 0)

@@ -95,4 +95,4 @@ def signatures(steps: tuple[Step, ...]) -> list[Signature]:
 
 def result_dtype(steps: tuple[Step, ...]) -> DType:
     head, *rest = steps[-1]
-    return head.output if isinstance(head, Signature) else rest[0]  # type: ignore[no-any-return]
+    return head.output if isinstance(head, Signature) else rest[0]

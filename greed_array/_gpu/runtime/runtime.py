@@ -85,7 +85,7 @@ class Runtime:
         """Submits the one recorded kernel, and records `event`, with its time if the adapter can tell."""
         if self._stopwatch is None and "timestamp-query" in self.adapter.features:
             self._stopwatch = Stopwatch(self.connection, self._transfers)
-        self.stream.flush(timing=self._stopwatch and self._stopwatch.timing_for(event))
+        self.stream.flush(timing=self._stopwatch.timing_for(event) if self._stopwatch else None)
         if self._stopwatch is not None:
             self._stopwatch.make_room()
         trace.add(event)

@@ -125,7 +125,7 @@ fn float32_i1_far_polynomial(x: float32) -> float32 {
 
 const float32_UNIFORM_ORDER = 8;
 
-// The polynomials of the uniform expansion, from the last term to the first and the highest power down.
+// The polynomials of the uniform expansion, last term first and highest power first.
 fn float32_uniform_terms() -> array<float32, 24> {
     return array<float32, 24>(
         float32(-8.536908e-09), float32(8.9704816e-10), float32(-3.576531e-07), float32(-1.4386858e-06),
@@ -310,7 +310,7 @@ fn float64_i1_far_polynomial(x: float64) -> float64 {
 
 const float64_UNIFORM_ORDER = 20;
 
-// The polynomials of the uniform expansion, from the last term to the first and the highest power down.
+// The polynomials of the uniform expansion, last term first and highest power first.
 fn float64_uniform_terms() -> array<float64, 120> {
     return array<float64, 120>(
         float64(1.0494606048542151e-19), float64(-6.418577254693977e-19), float64(1.1649678258157305e-18),
