@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import os
 import types
 
 import numpy as np
@@ -13,6 +14,8 @@ INTEGERS = [*SIGNED, "uint8", "uint16", "uint32", "uint64"]
 FLOATS = ["float32", "float64"]
 COMPLEXES = ["complex64", "complex128"]
 DTYPES = ["bool", *INTEGERS, *FLOATS, *COMPLEXES]
+# An environment in which Linux finds no graphics driver.
+NO_DRIVERS = dict.fromkeys(["VK_DRIVER_FILES", "VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"], os.devnull)
 
 
 def host(x):

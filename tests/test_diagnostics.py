@@ -12,7 +12,7 @@ import greed_array as xp
 from greed_array import _command_line
 from greed_array._api import calibration
 
-from support import assert_same
+from support import NO_DRIVERS, assert_same
 
 
 def run_python(*arguments, **variables):
@@ -118,12 +118,11 @@ def test_calibrate_command(capsys, monkeypatch, tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux's drivers can be hidden through the environment")
 def test_no_driver_at_all():
-    hidden = dict.fromkeys(["VK_DRIVER_FILES", "VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES"], os.devnull)
     program = "import greed_array as xp; x = xp.ones(3) + xp.ones(3); print(x.device, float(xp.sum(x)))"
-    result = run_python("-c", program, **hidden)
+    result = run_python("-c", program, **NO_DRIVERS)
     assert result.stdout == "cpu 6.0\n"
     assert result.stderr.count("RuntimeWarning") == 1
     assert "GREED_DEVICE=webgpu" in result.stderr
-    demo = run_python("-m", "greed_array", **hidden)
+    demo = run_python("-m", "greed_array", **NO_DRIVERS)
     assert (demo.returncode, demo.stderr) == (0, "")
     assert "agrees with NumPy" in demo.stdout

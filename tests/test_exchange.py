@@ -13,7 +13,7 @@ import pytest
 
 import greed_array as xp
 
-from support import DTYPES, assert_same, counting, host, sample
+from support import DTYPES, NO_DRIVERS, assert_same, counting, host, sample
 
 PROTOCOLS = range(pickle.HIGHEST_PROTOCOL + 1)
 
@@ -194,12 +194,8 @@ def test_format_1_loads_on_a_machine_with_another_gpu(each_executor):
 
 
 def test_format_1_loads_on_a_machine_with_no_gpu():
-    script = (
-        "import pickle, sys, types;"
-        "sys.modules['wgpu'] = types.SimpleNamespace(gpu=types.SimpleNamespace(enumerate_adapters_sync=list));"
-        "x, device = pickle.load(sys.stdin.buffer); print(x.device, device, (x // 2).tolist())"
-    )
-    environment = {name: text for name, text in os.environ.items() if not name.startswith("GREED_")}
+    script = "import pickle, sys; x, device = pickle.load(sys.stdin.buffer); print(x.device, device, (x // 2).tolist())"
+    environment = {name: text for name, text in os.environ.items() if not name.startswith("GREED_")} | NO_DRIVERS
     run = subprocess.run([sys.executable, "-c", script], input=FORMAT_1, env=environment, capture_output=True)
     assert run.stdout.decode().strip() == "cpu cpu [[0, -1, 1], [128, 0, -16384]]", run.stderr.decode()
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import greed_array as xp
-from greed_array._core.placement import crossover
+from greed_array._core.device import Crossover
 from greed_array._gpu.kernels import indexing as planner
 
 from support import INTEGERS, assert_same, counting, host, sample
@@ -93,8 +93,7 @@ def test_random_keys_on_the_host():
 
 @pytest.mark.uses_host
 def test_random_keys_that_cross_between_host_and_gpu(monkeypatch):
-    monkeypatch.setattr(crossover, "elements", 8)
-    monkeypatch.setattr(crossover, "work", 30)
+    monkeypatch.setattr(xp.__array_namespace_info__().default_device(), "_crossover", Crossover(elements=8, work=30))
     with xp.config(placement="auto"):
         for seed in range(25):
             check_random_key(seed, "float32")
