@@ -201,3 +201,15 @@ def test_diag(each_executor, rng, k):
         assert_same(xp.diag(xp.asarray(a), k), np.diag(a, k))
     with pytest.raises(ValueError, match=r"\(1, 2, 3\)"):
         xp.diag(xp.ones((1, 2, 3)), k)
+
+
+def test_logspace(each_executor):
+    assert_same(xp.logspace(-3, 3, 7), np.logspace(-3, 3, 7).astype("float32"))
+    assert_same(xp.logspace(0, 8, 8, endpoint=False, base=2, dtype=xp.int16), 2 ** np.arange(8, dtype="int16"))
+    assert_close(xp.logspace(0.5, 300, dtype=xp.float64), np.logspace(0.5, 300), 1e-12)
+
+
+def test_put_along_axis_takes_the_keywords_that_scipy_uses(each_executor):
+    x = xp.zeros(3, dtype=xp.int32)
+    xp.put_along_axis(x, xp.asarray([2, 0]), values=xp.asarray([5, 7]), axis=-1)
+    assert x.tolist() == [7, 0, 5]

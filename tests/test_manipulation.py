@@ -67,3 +67,8 @@ def test_reshape_is_a_view_exactly_where_numpys_is(data):
 def test_errors_name_the_shape(action):
     with pytest.raises(ValueError, match=r"\(2, 3\)"):
         action(xp.ones((2, 3)))
+
+
+def test_moveaxis_says_which_argument_is_out_of_bounds():
+    with pytest.raises(np.exceptions.AxisError, match="destination: axis 2"):
+        xp.moveaxis(xp.ones((1, 1)), 0, 2)

@@ -89,6 +89,7 @@ FUNCTIONS = calls("""
     np.take(a, k); np.take(a, [1, 2], 1); np.take_along_axis(a, k[:, None], 1); np.put_along_axis(a, k[:, None], 9, 1)
     np.nonzero(n); np.flatnonzero(mask); np.argwhere(mask); np.argwhere(v[0]); np.compress([0, 1, 1], a, 0)
     np.unique(n); np.unique(k, True, True, True); np.unique(n, return_counts=True); np.unique(n, return_inverse=True)
+    np.unique(gaps, equal_nan=False)
     np.isin(n, [1, 2], invert=True); np.bincount(k, minlength=6); np.unravel_index(k, (2, 2)); np.convolve(v, v, "same")
     np.dot(a, v); np.dot(a, cube); np.dot(2, a); np.inner(a, b); np.vdot(z, z); np.outer(a, v); np.tensordot(a, b)
     np.einsum("ij,kj", a, b, optimize=True); np.linalg.norm(a); np.linalg.norm(cube); np.linalg.norm(a, 1)

@@ -120,3 +120,9 @@ def test_the_bits_do_not_depend_on_what_was_stored(rng, shape):
         read = build()
         repr(read)
         assert_same(reduction(build(), axis=axis), host(reduction(read, axis=axis)))
+
+
+@pytest.mark.parametrize("length", [10, 28])
+def test_the_sum_of_a_short_row_does_not_depend_on_the_batch(rng, length):
+    x = xp.asarray(sample(rng, (40_000, length), "float32"))
+    assert_same(xp.sum(x[:50], axis=1), host(xp.sum(x, axis=1))[:50])

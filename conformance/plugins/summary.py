@@ -36,6 +36,12 @@ def _describe(error: BaseException) -> str:
 class Summary:
     def __init__(self, config: pytest.Config) -> None:
         self._causes = load_causes(config.getoption("suite"))
+        # The other suites also hand our arrays to NumPy's own functions.
+        self._must_stay_on_gpu = (
+            config.getoption("suite") == "standard"
+            and os.environ["GREED_PLACEMENT"] == "gpu"
+            and os.environ["GREED_DEVICE"] != "cpu"
+        )
         self._host_ops_reported = 0
         self._outcomes: Counter[str] = Counter()
         self._known: Counter[str] = Counter()
@@ -81,7 +87,7 @@ class Summary:
         device = xp.__array_namespace_info__().default_device()
         write(f"adapter: {device} ({device.description}), placement: {os.environ['GREED_PLACEMENT']}")
         write(f"host_ops: {self._host_ops.total()}")
-        if _must_stay_on_gpu():
+        if self._must_stay_on_gpu:
             for test, count in (+self._host_ops).most_common():
                 write(f"    {count} in {test}{'' if MAY_USE_HOST.search(test) else ' (NOT ALLOWED)'}")
         write(
@@ -91,9 +97,5 @@ class Summary:
         )
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if _must_stay_on_gpu() and not all(map(MAY_USE_HOST.search, +self._host_ops)):
+        if self._must_stay_on_gpu and not all(map(MAY_USE_HOST.search, +self._host_ops)):
             session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
-
-
-def _must_stay_on_gpu() -> bool:
-    return os.environ["GREED_PLACEMENT"] == "gpu" and os.environ["GREED_DEVICE"] != "cpu"

@@ -68,7 +68,7 @@ def take_along_axis(x: Array, indices: Array, /, *, axis: int = -1) -> Array:
     return wrap(executor.gather(value, key, "take_along_axis"))
 
 
-def put_along_axis(x: Array, indices: Array, values: Array | complex, /, axis: int | None = -1) -> None:
+def put_along_axis(x: Array, indices: Array, /, values: Array | complex, axis: int | None = -1) -> None:
     """Writes `values` where `take_along_axis` would read. Among repeated indices the last wins."""
     if not isinstance(x, Array):
         raise TypeError(f"put_along_axis writes in place, so it needs a greed_array array, not {type(x).__name__}")

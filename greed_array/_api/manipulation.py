@@ -111,7 +111,7 @@ def flip(x: Array, /, *, axis: Axes = None) -> Array:
 def moveaxis(x: Array, source: int | tuple[int, ...], destination: int | tuple[int, ...], /) -> Array:
     """A view with some axes at new positions, and the rest in their old order."""
     ndim = len(value_of(x).shape)
-    sources, destinations = layout.as_axes(source, ndim), layout.as_axes(destination, ndim)
+    sources, destinations = layout.as_axes(source, ndim, "source"), layout.as_axes(destination, ndim, "destination")
     if len(sources) != len(destinations):
         raise ValueError(f"source {source} and destination {destination} must have the same number of axes")
     order = [axis for axis in range(ndim) if axis not in sources]

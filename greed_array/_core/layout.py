@@ -38,13 +38,13 @@ def as_axis(axis: SupportsIndex, ndim: int) -> int:
     return normalize_axis_index(operator.index(axis), ndim)
 
 
-def as_axes(axes: Any, ndim: int) -> tuple[int, ...]:
-    """A user's axes in the order given; None stands for all."""
+def as_axes(axes: Any, ndim: int, argument: str | None = None) -> tuple[int, ...]:
+    """A user's axes in the order given; None stands for all. An error names the `argument`."""
     if axes is None:
         return tuple(range(ndim))
     if type(axes) is int:
-        return (normalize_axis_index(axes, ndim),)
-    return normalize_axis_tuple(as_integers(axes), ndim)
+        return (normalize_axis_index(axes, ndim, argument),)
+    return normalize_axis_tuple(as_integers(axes), ndim, argument)
 
 
 @lru_cache(maxsize=4096)

@@ -303,8 +303,15 @@ def _compress(condition: Any, a: Any, axis: int | None = None) -> Any:
 
 
 @_stands_for(np.unique)
-def _unique(ar: Any, return_index: bool = False, return_inverse: bool = False, return_counts: bool = False) -> Any:
-    if ar.dtype.kind in "fc" and xp.any(xp.isnan(ar)):
+def _unique(
+    ar: Any,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    *,
+    equal_nan: bool = True,
+) -> Any:
+    if equal_nan and ar.dtype.kind in "fc" and xp.any(xp.isnan(ar)):
         raise TypeError("NumPy counts all NaNs as one value")
     wanted = (True, return_index, return_inverse, return_counts)
     if return_index or return_inverse:

@@ -20,6 +20,7 @@ from .missing import (
 )
 from .padding import pad
 from .quantiles import median, nanmedian, nanpercentile, nanquantile, percentile, quantile
+from .spacing import logspace
 from .views import lib, sliding_window_view, swapaxes, transpose
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "einsum",
     "isclose",
     "lib",
+    "logspace",
     "median",
     "nan_to_num",
     "nanargmax",

@@ -19,6 +19,8 @@ _THREADS = 256
 _WANTED_GROUPS = 4096
 # The units of four elements that one thread combines in a row. The upper bound also bounds the rounding error.
 _MIN_UNITS, _MAX_UNITS = 8, 64
+# A shorter row gets one thread, so its bits do not depend on how many rows there are.
+_FEW_UNITS = 8
 # A thread starts loading this many units before it needs the first, unless an element's cost is past `_HEAVY`.
 _TURNS = 2
 _HEAVY = 60
@@ -130,7 +132,7 @@ def _plan(
     along_rows = rows == 1 or _fastest_axis(shape, strides) in axes
     if along_rows:
         # Four units a thread hide the cost of the tree, unless that would leave the GPU idle.
-        wanted = max(units // 4, min(units, _THREADS * _THREADS // rows), 1)
+        wanted = 1 if units < _FEW_UNITS else max(units // 4, min(units, _THREADS * _THREADS // rows))
         lanes = min(_THREADS, 1 << (wanted.bit_length() - 1))
         slots = _THREADS // lanes
     else:
