@@ -147,19 +147,11 @@ fn store(index: u32, lane: u32, lanes: u32, length: u32, terms: Points, mirrors:
         output(start, length, T(R_quick_multiply(R_quick_subtract(y[0].re, y[0].im), R(2)), R(0)));
     }
     var opposite = mirrors;
-    # if "derive" in tune
-    let base = roots_load(length - 1u + lane);
-    # for point in range(points)
-    # set w = roots_of_unity(2 * points)[point]
-    y[{{ point }}] = untangle(y[{{ point }}], opposite[{{ point }}], multiply(base, T(R({{ w.real }}), R({{ w.imag }}))));
-    # endfor
-    # else
     # call(point) each(points)
     y[{{ point }}] = untangle(
         y[{{ point }}], opposite[{{ point }}], roots_load(length - 1u + min(lane + {{ point }} * lanes, length))
     );
     # endcall
-    # endif
     # else
     if weighs_output() {
         # call(point) each(points)

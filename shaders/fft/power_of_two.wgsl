@@ -1,23 +1,21 @@
 // A pass whose length is a power of two. The points stay in registers, and cross workgroup memory only between
-// stages. If `halved`, they cross it one part at a time, which doubles the points that a workgroup can hold.
+// stages. They cross it one part at a time, which doubles the points or the workgroups that fit.
 
 # include "fft/ends.wgsl"
 
 # set lanes = length // points
-# set banks = 32 if halved and R.itemsize == 4 else 16
+# set banks = 32 if R.itemsize == 4 else 16
 // One spare cell after each row of banks, and a pitch that spreads neighbouring lines over them, avoid conflicts.
 # set padded = length + length // banks
 # set skew = [banks // slots, 1] | max if switches.reads_across or switches.writes_across else lanes
 # set pitch = padded + (skew - padded) % banks if slots > 1 else padded
-# set parts = (".re", ".im") if halved else ("",)
 
 const WORKGROUP_SIZE = {{ slots * lanes }}u;
 
-// As words, a point is aligned, and so moves in one access.
-# set held = R if halved else T
-var<workgroup> cells: array<{{ words_type(held.itemsize) }}, {{ slots * pitch }}>;
+// As words, a part is aligned, and so moves in one access.
+var<workgroup> cells: array<{{ words_type(R.itemsize) }}, {{ slots * pitch }}>;
 
-fn take(cell: u32) -> {{ held }} { return {{ held }}_from_words(cells[cell]); }
+fn take(cell: u32) -> R { return R_from_words(cells[cell]); }
 
 fn cell(seat: Seat, point: u32) -> u32 { return seat.slot * {{ pitch }}u + point + point / {{ banks }}u; }
 
@@ -47,19 +45,12 @@ fn run(group: u32, thread: u32) {
     {
         # if span > 1
         let phase = ({{ seat }}.lane + {{ turn * lanes }}u) % {{ span }}u;
-        # for r in range(1, radix)
-        # if "derive" in tune and r > 4 and r % 4
-        let twiddle{{ r }} = multiply(twiddle{{ r % 4 }}, twiddle{{ r - r % 4 }});
-        # else
-        let twiddle{{ r }} = roots_load({{ r * span - 1 }}u + phase);
-        # endif
-        # endfor
         # endif
         let y = butterfly{{ radix }}(array(
             x[{{ turn }}],
             # for r in range(1, radix)
             # if span > 1
-            multiply(x[{{ turn + r * turns }}], twiddle{{ r }}),
+            multiply(x[{{ turn + r * turns }}], roots_load({{ r * span - 1 }}u + phase)),
             # else
             x[{{ turn + r * turns }}],
             # endif
@@ -73,7 +64,7 @@ fn run(group: u32, thread: u32) {
 
     # if not loop.last or writes == "spectrum"
     # set stage = loop
-    # for part in parts
+    # for part in (".re", ".im")
     {
         # if not (stage.first and loop.first)
         workgroupBarrier();
@@ -82,7 +73,7 @@ fn run(group: u32, thread: u32) {
         let phase = {{ seat }}.lane % {{ step }}u;
         let first = cell({{ seat }}, ({{ seat }}.lane - phase) * {{ points }}u + phase);
         # for point in range(points)
-        cells[first + {{ gap(point * step) }}] = {{ held }}_to_words(x[{{ point }}]{{ part }});
+        cells[first + {{ gap(point * step) }}] = R_to_words(x[{{ point }}]{{ part }});
         # endfor
         workgroupBarrier();
         # for point in range(points)

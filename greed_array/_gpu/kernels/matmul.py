@@ -44,7 +44,7 @@ TILES = {
 _FULL_THREADS = 1 << 16
 # Bounds a thread's loop, and with it the rounding error and the time of one workgroup.
 _MAX_CHUNK = 1 << 14
-_MIN_CHUNK = 256
+_MIN_CHUNK = 128
 # Products with no more outputs than this would leave most of the smallest tile empty.
 _SMALL_OUTPUT = 100
 

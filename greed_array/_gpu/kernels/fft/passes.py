@@ -18,7 +18,6 @@ Form: TypeAlias = Literal["complex", "real", "pairs", "hermitian", "spectrum"]
 
 # This many neighbouring lines are worth moving together.
 MIN_ACROSS = 4
-TUNE: tuple[str, ...] = ()
 
 
 class Reading(NamedTuple):
@@ -143,19 +142,10 @@ def _plan_pass(
     assert tile is not None
     points_in = count // 2 if reading.form == "pairs" else count - (reading.form == "spectrum")
     points_out = out[0][1] // (2 if writing.form == "pairs" else 1)
-    clips = not tile.specialised or min(points_in, points_out) < columns * length or "clip" in TUNE
+    clips = not tile.specialised or min(points_in, points_out) < columns * length
     choose = _specialised if tile.specialised else _general
     kernel, slots, stages, tile_parameters = choose(
-        gpu,
-        machine,
-        dtype,
-        length,
-        tile,
-        switches,
-        reads=reading.form,
-        writes=writing.form,
-        clips=clips,
-        tune=TUNE if tile.specialised else (),
+        gpu, machine, dtype, length, tile, switches, reads=reading.form, writes=writing.form, clips=clips
     )
     parameters = (
         *circle(2 * reading.extent if reading.form == "spectrum" else done * length),
@@ -206,7 +196,6 @@ def _specialised(
         length=length,
         slots=tile.slots,
         points=tile.points,
-        halved="halved" in TUNE or tile.slots * length * dtype.itemsize * 4 > gpu.traits.workgroup_bytes * 3,
         switches=switches,
         unrolled=True,
         **ends,

@@ -50,7 +50,7 @@ def machine_for(traits: Traits, dtype: DType, size: int) -> Machine:
     small = size < MIN_SPECIALISED_SIZE
     cells = traits.workgroup_bytes // dtype.itemsize
     general = min(cells // (2 * GENERAL_THREADS), 12) * GENERAL_THREADS
-    # A cell may hold half of a point, and padding takes up to a quarter.
+    # A cell holds half of a point, and padding takes up to a quarter.
     specialised = min(1 << (cells * 3 // 2).bit_length() - 1, min(traits.workgroup_size, 512) * SPECIALISED_POINTS)
     # Emulated or on a software adapter, each butterfly adds much to the compile.
     radices = (2,) if emulated else RADICES if traits.is_hardware else SOFTWARE_RADICES
