@@ -1,6 +1,6 @@
 """The table, the summary and the chart of a run."""
 
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 OURS = "greed_array"
 RIVALS = ("CuPy", "PyTorch")
@@ -44,15 +44,17 @@ def _groups(results):
     return {**groups, "all": [result for group in groups.values() for result in group]}
 
 
-def _mean(results, *others):
+def _mean(results, *others, average=geometric_mean):
     ratios = [each for result in results if (each := ratio(result, *others))]
-    return geometric_mean(ratios) if ratios else None
+    return average(ratios) if ratios else None
 
 
 def summary(results):
     lines = ["| Geometric mean | Rows | NumPy | CuPy | Faster of CuPy and PyTorch |", "|---|--:|--:|--:|--:|"]
-    for name, group in _groups(results).items():
-        means = [_mean(group, "NumPy"), _mean(group, "CuPy"), _mean(group, *RIVALS)]
+    groups = _groups(results)
+    averages = [(name, group, geometric_mean) for name, group in groups.items()]
+    for name, group, average in [*averages, ("all, median", groups["all"], median)]:
+        means = [_mean(group, *others, average=average) for others in (["NumPy"], ["CuPy"], RIVALS)]
         lines.append(f"| {name} | {len(group)} | {' | '.join('' if m is None else f'{_short(m)}x' for m in means)} |")
     return "\n".join(lines)
 
