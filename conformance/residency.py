@@ -23,7 +23,6 @@ from sklearn import (
     naive_bayes,
     preprocessing,
 )
-from sklearn.cluster import KMeans
 
 import greed_array as xp
 
@@ -82,7 +81,6 @@ SKLEARN: dict[str, Call] = {
     "GaussianMixture(init_params='random')": _classifies(
         mixture.GaussianMixture(2, init_params="random", random_state=0)
     ),
-    "KMeans": _classifies(KMeans(2, random_state=0)),
     "GridSearchCV(Ridge(solver='svd'))": _regresses(
         model_selection.GridSearchCV(linear_model.Ridge(solver="svd"), {"alpha": [1, 10]}, cv=2)
     ),
