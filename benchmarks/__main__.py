@@ -31,8 +31,8 @@ def run_row(row, size, contenders):
                 figures[library.name], answers[library.name] = measure(library, row, inputs)
         except Exception as failure:
             print(f"{row.name}, {label}: {library.name} raised {failure!r:.300}", file=sys.stderr)
-            if library.name == report.OURS:
-                return None
+    if report.OURS not in answers or len(answers) < 2:
+        return None
     if row.wide_reference and "NumPy" in answers:
         answers["NumPy"] = sample(libraries.NumPy(), row.program(np, *(data.astype("float64") for data in inputs)))
     ours, reference, *_ = answers.values()

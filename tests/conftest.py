@@ -34,6 +34,15 @@ def _nothing_runs_on_the_host(request):
         assert xp.counters().host_ops == before
 
 
+@pytest.fixture(autouse=True)
+def _patched_planners_plan_anew(request):
+    """Plans are remembered by shape, and would outlive or outrank a patch."""
+    forget = xp.empty_cache if "monkeypatch" in request.fixturenames else lambda: None
+    forget()
+    yield
+    forget()
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(20251)

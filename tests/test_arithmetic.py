@@ -171,3 +171,15 @@ def test_negative_integer_powers(each_executor):
     assert_same(xp.asarray([1, -1, -1, 2, 0]) ** xp.asarray([-3, -3, -2, -1, -1]), [1, -1, 1, 0, 0])
     with pytest.raises(ValueError, match="negative integer powers"):
         xp.asarray([2]) ** -1
+
+
+def test_clip_saturates_bounds_that_its_dtype_cannot_hold(each_executor):
+    x = xp.asarray([1, 2], dtype=xp.int8)
+    assert_same(xp.clip(x, min=xp.asarray([300, -300]), max=xp.asarray([400, 256])), np.array([127, 2], "int8"))
+    wide = np.array([2**63 + 1, 0], "uint64")
+    assert_same(xp.clip(xp.asarray(wide), min=xp.asarray([-1, 0])), wide)
+
+
+def test_divmod_refuses_what_is_no_number():
+    with pytest.raises(TypeError, match="divmod"):
+        divmod(None, xp.ones(1))

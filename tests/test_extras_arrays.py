@@ -213,3 +213,9 @@ def test_put_along_axis_takes_the_keywords_that_scipy_uses(each_executor):
     x = xp.zeros(3, dtype=xp.int32)
     xp.put_along_axis(x, xp.asarray([2, 0]), values=xp.asarray([5, 7]), axis=-1)
     assert x.tolist() == [7, 0, 5]
+
+
+def test_array_equal_does_not_round_mixed_integers(each_executor):
+    signed = xp.asarray([2**60])
+    assert not xp.array_equal(signed, xp.asarray([2**60 + 1], dtype=xp.uint64))
+    assert xp.array_equal(signed, xp.asarray([2**60], dtype=xp.uint64), equal_nan=True)

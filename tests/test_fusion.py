@@ -24,11 +24,13 @@ def test_an_expression_is_one_dispatch_with_no_temporary(rng):
 
 
 def test_an_in_place_operation_allocates_nothing(rng):
-    x, y = map(xp.asarray, sample(rng, (2, 100_000), "float32"))
+    a, b = sample(rng, (2, 100_000), "float32")
+    x, y = xp.asarray(a), xp.asarray(b)
     xp.empty_cache()
     with counting() as change:
         x += 2.0 * y
     assert (change.dispatches, change.bytes_in_use, change.bytes_pooled) == (1, 0, 0)
+    assert_same(x, a + 2 * b)
 
 
 def test_new_sizes_and_scalars_compile_nothing():

@@ -421,3 +421,11 @@ def test_the_functions_refuse_bad_indices(each_executor):
         xp.take_along_axis(x, xp.asarray([0]))
     with pytest.raises(TypeError, match="in place"):
         xp.put_along_axis(np.zeros(3), [0], 1)
+
+
+def test_a_numpy_index_past_the_binding_limit_is_refused_and_loses_nothing(monkeypatch):
+    x = xp.asarray([1, 2], dtype=xp.int8)
+    monkeypatch.setattr(x.device._gpu, "max_bytes", 4096)
+    with pytest.raises(MemoryError, match="8,000 bytes"):
+        x[np.zeros(1000, "int64")]
+    assert x.tolist() == [1, 2]

@@ -144,3 +144,9 @@ def test_a_damaged_calibration_is_ignored_and_replaced(device, cache_file, damag
     assert device._crossover == Crossover(1000, 4000)
     calibration.save(device)
     assert json.loads(cache_file.read_text()) == {device.description: {"elements": 1000, "work": 4000}}
+
+
+def test_a_converted_assignment_too_large_for_the_host(device):
+    target, source = (xp.ones((65, 1), dtype=dtype) + xp.ones((1, 65), dtype=dtype) for dtype in (xp.float32, xp.int32))
+    target[...] = source
+    assert_same(target, np.full((65, 65), 2, "float32"))

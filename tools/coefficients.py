@@ -112,11 +112,12 @@ def constants(bits: int) -> Iterator[tuple[str, Any]]:
     yield "log10_e", 1 / mp.ln10
     yield "two_over_pi", 2 / mp.pi
     yield "pi", mp.pi
+    yield "ln2", +mp.ln2
     # A `high` part times any exponent is exact. It is rounded down, so that infinity times both parts is not NaN.
     for name, value in (("ln2", +mp.ln2), ("log10_2", mp.log10(2))):
         scale = 2 ** (bits - (8 if bits == 24 else 11))
         high = mp.floor(value * scale) / scale
-        yield from ((name, value), (f"{name}_high", high), (f"{name}_low", value - high))
+        yield from ((f"{name}_high", high), (f"{name}_low", value - high))
     for name, value, parts in (("half_pi", mp.pi / 2, 3), ("two_thirds", mp.mpf(2) / 3, 2)):
         for suffix in ("", "_low", "_lowest")[:parts]:
             yield name + suffix, value

@@ -13,12 +13,12 @@ from .._core.elementwise import apply
 from .._core.layout import Shape
 from .._core.ops import OPS
 from .._core.values import Handle, Node, Scalar, Value, View
-from .._host import ordering
+from .._host import indexing as host_indexing
 from .positions import common_shape, fitted, index_value, true_positions
 
 _ALL = slice(None)
 _GET, _PUT = "indexing", "indexed assignment"
-# Moving an element through an index, in the units of `placement.Crossover.work`.
+# Moving an element through an index, in the units of `Crossover.work`.
 INDEXED_WORK = 4
 
 
@@ -186,7 +186,7 @@ def _fill(target: View, mask: Value, axis: int, source: Value | Scalar) -> None:
         mask = memory.stored(mask)[(..., *(None,) * (ndim - stop))]
     executor = memory.begin_write(0, target, mask, source)
     if executor is target.device._host:
-        ordering.fill(target, mask, source)
+        host_indexing.fill(target, mask, source)
     else:
         executor.assign(
             target, apply(OPS["where"], mask, source.number if isinstance(source, Scalar) else source, target)

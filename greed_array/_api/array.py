@@ -247,6 +247,8 @@ class Array(NdarrayMethods, ForeignProtocols):
         return self // other, self % other
 
     def __rdivmod__(self, other: Any, /) -> tuple[Array, Array]:
+        if _prefers_own_operator(other):
+            return NotImplemented  # type: ignore[no-any-return]
         return self.__rfloordiv__(other), self.__rmod__(other)
 
     def __matmul__(self, other: Any, /) -> Array:

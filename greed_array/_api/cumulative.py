@@ -10,7 +10,7 @@ from .conversion import value_of
 
 __all__ = ["cumulative_prod", "cumulative_sum"]
 
-# One step of a running total, in the units of `placement.Crossover.work`.
+# One step of a running total, in the units of `Crossover.work`.
 _WORK = 4
 
 

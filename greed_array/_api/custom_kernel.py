@@ -15,7 +15,6 @@ __all__ = ["elementwise_kernel"]
 
 _PARAMETER = re.compile(r"\s*([A-Za-z]\w*)\s*(?::\s*(\w+)\s*)?")
 _WGSL_NAMES = {"f32": "float32", "f64": "float64", "i32": "int32", "i64": "int64", "u32": "uint32", "u64": "uint64"}
-_KIND_RANK = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
 
 
 def elementwise_kernel(
@@ -83,7 +82,7 @@ def _input_dtypes(
     for (parameter, dtype), given in zip(declared.items(), types):
         if dtype is None:
             free.append(given)
-        elif _KIND_RANK[np.dtype(given).kind] > _KIND_RANK[dtype.kind]:
+        elif dtypes.KIND_RANK[np.dtype(given).kind] > dtypes.KIND_RANK[dtype.kind]:
             raise TypeError(f"{name} takes {parameter} as {dtype}, not {np.dtype(given)}; convert it with astype()")
     generic = dtypes.common(free or [dtype for dtype in declared.values() if dtype is not None])
     return generic, tuple(generic if dtype is None else dtype for dtype in declared.values())

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+import numpy as np
+
 from .._core import dtypes, memory
-from .._core.elementwise import apply, convert
+from .._core.dtypes import DType
+from .._core.elementwise import apply, as_dtype, convert
 from .._core.ops import OPS
 from . import operators
 from .array import Array, wrap
@@ -184,9 +187,19 @@ def clip(x: Array, /, min: Array | float | None = None, max: Array | float | Non
     result = value
     for bound, operand, name in ((min, low, "maximum"), (max, high, "minimum")):
         if bound is not None:
-            result = apply(OPS[name], result, operand)
-    same_kind = (result.dtype.kind in "iu") == (dtype.kind in "iu") and dtype.kind != "b"
-    return wrap(convert(result, dtype) if result is value or (same_kind and result.dtype is not dtype) else result)
+            result = apply(OPS[name], result, _saturated(operand, dtype))
+    narrows = dtype.kind == "f" and result.dtype is not dtype
+    return wrap(convert(result, dtype) if result is value or narrows else result)
+
+
+def _saturated(bound: Any, dtype: DType) -> Any:
+    """An array of integer bounds in the integer `dtype`, with those beyond its range at its ends."""
+    if type(bound) in dtypes.NUMBER_TYPES or bound.dtype.kind not in "iu" or dtype.kind not in "iu":
+        return bound
+    for name, end in (("maximum", np.iinfo(dtype).min), ("minimum", np.iinfo(dtype).max)):
+        if bound.dtype is not dtype and dtypes.holds(bound.dtype, end):
+            bound = apply(OPS[name], bound, end)
+    return as_dtype(bound, dtype)
 
 
 def conj(x: Array, /) -> Array:

@@ -11,8 +11,8 @@ from .._core.dtypes import DType
 from .._core.elementwise import apply, as_dtype
 from .._core.layout import Shape
 from .._core.ops import OPS
-from .._core.values import Handle, Ramp, Scalar, Value, host_view
-from .._host import ordering
+from .._core.values import Handle, Ramp, Scalar, Value, View, host_view
+from .._host import indexing as host_indexing
 from .conversion import arrays_in, from_object
 
 
@@ -43,7 +43,7 @@ def true_positions(mask: Value, dtype: DType) -> list[Value]:
     """For each axis, the positions of a mask's true elements: as `dtype` on the GPU, and as int64 on the host."""
     device, shape = mask.device, mask.shape
     if placement.executor_for(mask.size, mask) is device._host:
-        return ordering.nonzero(mask)
+        return host_indexing.nonzero(mask)
     if len(shape) == 1:
         return [device._gpu.compress(mask, gpu_ramp(device, shape, dtype))]
     rest: Value = device._gpu.compress(mask, gpu_ramp(device, shape, dtypes.uint32))
@@ -79,3 +79,8 @@ def common_shape(indices: list[Value]) -> Shape:
         raise IndexError(
             f"shape mismatch: indexing arrays could not be broadcast together with shapes {listed}"
         ) from None
+
+
+def taken(source: Value, *positions: Value, operation: str = "") -> View:
+    """`source[*positions]`. Unless an `operation` is named, they must be known to be in range."""
+    return placement.executor_for(positions[-1].size, source, *positions).gather(source, positions, operation)

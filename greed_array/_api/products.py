@@ -21,7 +21,7 @@ def matmul(a: Value, b: Value) -> View:
         b.restrided((*b.shape, 1), (*b.strides, 0)) if len(b.shape) == 1 else b,
     )
     product.storage.debt = debt
-    return product if product.shape == shape else product.restrided(shape, layout.contiguous_strides(shape))
+    return product if product.shape == shape else product.in_shape(shape)
 
 
 @lru_cache(maxsize=1024)

@@ -7,8 +7,10 @@ from .._core.elementwise import apply, as_dtype
 from .._core.ops import OPS
 from .._core.values import Scalar, Value, View
 from .array import Array, wrap
+from .comparands import comparands, comparison_dtype
 from .conversion import value_of
-from .sorting import comparands, comparison_dtype, insertion_points, sorted_rows, taken
+from .positions import taken
+from .sorting import insertion_points, sorted_rows
 
 __all__ = ["isin", "unique_all", "unique_counts", "unique_inverse", "unique_values"]
 

@@ -1,16 +1,13 @@
 """The standard's sorting functions, and searches in what they give."""
 
-from typing import Any, Literal
+from typing import Literal
 
-import numpy as np
-
-from .._core import dtypes, elementwise, layout, memory, placement
-from .._core.device import Device
-from .._core.dtypes import NUMBER_TYPES, DType
-from .._core.values import Handle, Value, View
+from .._core import elementwise, layout, memory, placement
+from .._core.values import Value, View
 from .array import Array, wrap
-from .conversion import from_object, value_of
-from .devices import resolve_device
+from .comparands import comparands, comparison_dtype
+from .conversion import value_of
+from .positions import taken
 
 __all__ = ["argsort", "searchsorted", "sort"]
 
@@ -25,38 +22,6 @@ def insertion_points(haystack: Value, needles: Value, right: bool = False) -> Vi
     """Where each needle belongs in a sorted haystack of the same dtype."""
     executor = placement.executor_for(needles.size * haystack.size.bit_length(), haystack, needles)
     return executor.search(haystack, needles, right)
-
-
-def taken(source: Value, *positions: Value, operation: str = "") -> View:
-    """`source[*positions]`. Unless an `operation` is named, they must be known to be in range."""
-    return placement.executor_for(positions[-1].size, source, *positions).gather(source, positions, operation)
-
-
-def comparands(x1: Any, x2: Any) -> tuple[Value, Value]:
-    """The values of two arguments that will be compared. Python numbers are not rounded to the default float."""
-    if not isinstance(x1, Handle) and isinstance(x2, Handle):
-        return _comparand(x1, x2._value.dtype, x2._value.device), x2._value
-    first = _comparand(x1, dtypes.int64, None)
-    return first, _comparand(x2, first.dtype, first.device)
-
-
-def _comparand(obj: Any, other: DType, device: Device | None) -> Value:
-    if type(obj) in NUMBER_TYPES:
-        dtype = dtypes.common([other, type(obj)])
-        if other.kind in "fc" or (dtype.kind in "iu" and dtypes.holds(dtype, obj)):
-            return elementwise.full(resolve_device(device), (), obj, dtype)
-        obj = np.asarray(obj)
-    value = value_of(obj, device)
-    if isinstance(obj, list | tuple) and value.dtype.kind in "fc":
-        dtype = dtypes.promote(value.dtype, other if other.kind in "fc" else dtypes.narrowed(dtypes.float64))
-        if dtype is not value.dtype:
-            return from_object(obj, dtype, device)
-    return value
-
-
-def comparison_dtype(a: Value, b: Value) -> DType:
-    """NumPy's promotion: ours would round long integers that meet a float32."""
-    return dtypes.canonical(np.promote_types(a.dtype, b.dtype))
 
 
 def _sorted_along(x: Array, axis: int, descending: bool, positions: bool) -> Array:

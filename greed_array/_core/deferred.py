@@ -9,7 +9,7 @@ from .layout import Shape
 from .locking import lock
 from .ops import Signature
 from .settings import settings
-from .values import Node, Operand, Ramp, Scalar, View
+from .values import NO_SOURCES, Node, Operand, Ramp, Scalar, View
 
 # One kernel's share of code, and of the storages that an expression may keep alive.
 MAX_WEIGHT = 64
@@ -18,14 +18,13 @@ MAX_SOURCES = 8
 READ_COST = 32
 # A write to a storage with more readers than this computes them all, so that a loop of writes stays linear.
 _MAX_SPARED_READERS = 16
-_NO_SOURCES: frozenset[int] = frozenset()
 
 
 def defer(device: Device, signature: Signature, args: Sequence[Operand], shape: Shape) -> Node:
     """A node over GPU operands. Stores some of them first if the expression would grow past the caps."""
     with lock:
         node = Node(device, signature, args, shape)
-        weight, sources = signature.weight, _NO_SOURCES
+        weight, sources = signature.weight, NO_SOURCES
         reader = ref(node)
         for arg in args:
             if type(arg) is Node and arg.stored is None:

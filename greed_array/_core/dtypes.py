@@ -35,7 +35,7 @@ _SINGLE = {float64: float32, complex128: complex64}
 _REAL = {complex64: float32, complex128: float64}
 _COMPLEX = {float32: complex64, float64: complex128}
 _SUMMED = {"b": int64, "i": int64, "u": uint64}
-_KIND_RANK = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
+KIND_RANK = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
 _NUMBER_RANK: dict[type, int] = {bool: 0, int: 1, float: 2, complex: 3}
 _FLOAT32_MAX = float(np.finfo(float32).max)
 _INTEGER_RANGE = {dtype: range(np.iinfo(dtype).min, np.iinfo(dtype).max + 1) for dtype in ALL if dtype.kind in "iu"}
@@ -105,7 +105,7 @@ def common(types: Iterable[OperandType]) -> DType:
     dtype = exact if inexact is None else inexact
     if dtype is None:
         return default_for(number)
-    if _NUMBER_RANK[number] <= _KIND_RANK[dtype.kind]:
+    if _NUMBER_RANK[number] <= KIND_RANK[dtype.kind]:
         return dtype
     return _COMPLEX[dtype] if dtype.kind == "f" else default_for(number)
 

@@ -149,3 +149,9 @@ def repeats_elements(shape: Shape, strides: Strides) -> bool:
             return 0 not in shape
         span += step * (extent - 1)
     return False
+
+
+def fastest_axis(shape: Shape, strides: Strides) -> int:
+    """The axis along which neighbours are closest in memory, or -1 if no axis has two elements."""
+    long_axes = [axis for axis, extent in enumerate(shape) if extent > 1]
+    return memory_order(strides, long_axes)[-1] if long_axes else -1

@@ -53,7 +53,7 @@ def stored(value: Value) -> View:
 def reshaped(value: Value, shape: Shape) -> View:
     """The same elements in another shape: a view where the layout allows one, else a copy."""
     view = stored(value).reshaped(shape)
-    return view or stored(convert(value, value.dtype)).restrided(shape, layout.contiguous_strides(shape))
+    return view or stored(convert(value, value.dtype)).in_shape(shape)
 
 
 def begin_write(work: float, target: View, *operands: Value | Scalar) -> Executor:
@@ -88,11 +88,10 @@ def assign(target: View, value: Value | Scalar) -> None:
         ):
             raise ValueError(f"could not broadcast input array from shape {value.shape} into shape {target.shape}")
         value = stored(value)[(0,) * extra]
+    if not isinstance(value, Scalar) and value.dtype is not target.dtype:
+        value = convert(value, target.dtype)
     # A host target is small, so it moves only for a GPU value.
     executor = begin_write(0, target, value)
-    if not isinstance(value, Scalar):
-        if value.dtype is not target.dtype:
-            value = convert(value, target.dtype)
-        if executor is not target.device._host:
-            value = gpu_operand(value)
+    if not isinstance(value, Scalar) and executor is not target.device._host:
+        value = gpu_operand(value)
     executor.assign(target, value)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 HostArray: TypeAlias = np.ndarray[Any, Any]
 
+NO_SOURCES: frozenset[int] = frozenset()
+
 
 class Storage:
     """A run of bytes, in `host` or else in the GPU `buffer`, that any number of views share."""
@@ -84,6 +86,10 @@ class View:
     def restrided(self, shape: Shape, strides: Strides, shift: int = 0) -> View:
         """Another window on the same storage, starting `shift` elements further on."""
         return View(self.device, self.storage, self.dtype, shape, strides, self.offset + shift)
+
+    def in_shape(self, shape: Shape) -> View:
+        """A contiguous view in another shape."""
+        return self.restrided(shape, layout.contiguous_strides(shape))
 
     def permuted(self, axes: Sequence[int]) -> View:
         return self.restrided(tuple([self.shape[a] for a in axes]), tuple([self.strides[a] for a in axes]))
@@ -226,24 +232,16 @@ class Node:
         "weight",
     )
 
-    def __init__(
-        self,
-        device: Device,
-        signature: Signature,
-        args: Sequence[Operand],
-        shape: Shape,
-        weight: int = 0,
-        sources: frozenset[int] = frozenset(),
-    ) -> None:
+    def __init__(self, device: Device, signature: Signature, args: Sequence[Operand], shape: Shape) -> None:
         self.device = device
         self.signature = signature
         self.args = args
         self.dtype = signature.output
         self.shape = shape
         # An upper bound on the size of the expression's code.
-        self.weight = weight
+        self.weight = 0
         # Identities of the storages that the expression keeps alive.
-        self.sources = sources
+        self.sources = NO_SOURCES
         self.stored: View | None = None
         # Whether a kernel has already computed this value without storing it.
         self.inlined = False

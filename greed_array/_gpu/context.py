@@ -11,7 +11,7 @@ import numpy as np
 
 from .._core import dtypes, layout, ops
 from .._core.device import Device
-from .._core.dtypes import DType
+from .._core.dtypes import DType, Number
 from .._core.errors import KernelCompileError
 from .._core.layout import Shape
 from .._core.locking import lock
@@ -63,7 +63,7 @@ class Context(ABC):
     def _probe_fma(self) -> bool:
         """No feature says whether `fma` rounds once, so ask it for a product's rounding error."""
         answer = self.empty((1,), dtypes.float32)
-        self.kernel("probe_fma").launch(1, [answer], factor=1 + 2**-12, addend=-1 - 2**-11)
+        self.kernel("probe_fma").launch(1, [answer], 1 + 2**-12, -1 - 2**-11)
         return bool(self.download(answer)[0] == 2**-24)
 
     def kernel(self, template: str, **options: Hashable) -> Kernel:
@@ -107,6 +107,13 @@ class Context(ABC):
     @abstractmethod
     def assign(self, target: View, value: Value | Scalar) -> None: ...
 
+    def fill(self, target: View, number: Number) -> View:
+        self.assign(target, Scalar(dtypes.coerce(number, target.dtype), target.dtype))
+        return target
+
+    def zeros(self, shape: Shape, dtype: DType) -> View:
+        return self.fill(self.empty(shape, dtype), 0)
+
     def copy(self, value: Value) -> View:
         """A new C-contiguous view of `value`'s elements, which a kernel may overwrite."""
         result = self.empty(value.shape, value.dtype)
@@ -122,7 +129,7 @@ class Context(ABC):
         mirror = storage.mirror
         if mirror is None or mirror.buffer.pool is not self.runtime.pool:
             mirror = Storage()
-            self.runtime.upload(mirror, storage.host)
+            self._send(mirror, storage.host)
             storage.mirror = mirror
         return View(self.device, mirror, value.dtype, value.shape, value.strides, value.offset)
 
@@ -143,8 +150,13 @@ class Context(ABC):
     def adopt(self, storage: Storage) -> None:
         with lock:
             if storage.host is not None:
-                self.runtime.upload(storage, storage.host)
+                self._send(storage, storage.host)
                 storage.host = None
+
+    def _send(self, storage: Storage, data: HostArray) -> None:
+        # A NumPy index is taken as a host storage whatever its size.
+        self.check_size(data.shape, data.dtype)
+        self.runtime.upload(storage, data)
 
     def upload(self, array: HostArray, dtype: DType) -> View:
         self.check_size(array.shape, dtype)

@@ -1,6 +1,6 @@
 """The primitives of `_core.executor`, in NumPy."""
 
-from . import elementwise, factorisations, fourier, ordering, reductions, spectra
+from . import elementwise, factorisations, fourier, indexing, reductions, scans, sorting, spectra
 from .support import primitive
 
 
@@ -12,13 +12,13 @@ class NumpyExecutor:
     assign = staticmethod(primitive(elementwise.assign))
     reduce = staticmethod(primitive(reductions.reduce))
     matmul = staticmethod(primitive(reductions.matmul))
-    scan = staticmethod(primitive(ordering.scan))
-    compress = staticmethod(primitive(ordering.compress))
-    gather = staticmethod(primitive(ordering.gather))
-    scatter = staticmethod(primitive(ordering.scatter))
-    sort = staticmethod(primitive(ordering.sort))
-    argsort = staticmethod(primitive(ordering.argsort))
-    search = staticmethod(primitive(ordering.search))
+    scan = staticmethod(primitive(scans.scan))
+    compress = staticmethod(primitive(indexing.compress))
+    gather = staticmethod(primitive(indexing.gather))
+    scatter = staticmethod(primitive(indexing.scatter))
+    sort = staticmethod(primitive(sorting.sort))
+    argsort = staticmethod(primitive(sorting.argsort))
+    search = staticmethod(primitive(sorting.search))
     fft = staticmethod(primitive(fourier.fft))
     rfft = staticmethod(primitive(fourier.rfft))
     irfft = staticmethod(primitive(fourier.irfft))

@@ -51,3 +51,7 @@ def result_like(operand: Value, array: Any) -> View:
     array = np.asarray(array, order="C")
     shape = array.shape
     return View(operand.device, Storage(array), CANONICAL[array.dtype], shape, contiguous_strides(shape), 0, array)
+
+
+def positions_like(operand: Value, array: HostArray) -> View:
+    return result_like(operand, np.asarray(array, np.int64))

@@ -188,17 +188,6 @@ def _trace(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any =
     return xp.sum(_diagonal(a, offset, axis1, axis2), axis=-1, dtype=dtype)
 
 
-@_stands_for(np.diag)
-def _diag(v: Any, k: int = 0) -> Any:
-    if v.ndim == 2:
-        return xp.linalg.diagonal(v, offset=k)
-    if v.ndim != 1:
-        raise ValueError(f"diag takes one or two dimensions, but the shape is {v.shape}")
-    matrix = xp.zeros((v.size + abs(k),) * 2, dtype=v.dtype, device=v.device)
-    xp.linalg.diagonal(matrix, offset=k)[...] = v
-    return matrix
-
-
 @_stands_for(np.concatenate)
 def _concatenate(arrays: Any, /, axis: int | None = 0, *, dtype: Any = None) -> Any:
     arrays = _arrays(arrays)

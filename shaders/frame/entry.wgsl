@@ -19,24 +19,8 @@ var<immediate> params: Params;
 @group(0) @binding({{ loop.index0 }}) var<storage, {{ "read_write" if writable else "read" }}> {{ name }}: {{ type }};
 # endfor
 
-# if uses_subgroups
-var<private> subgroup_lane: u32;
-var<private> subgroup_width: u32;
-# endif
-
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn main(
-    @builtin(workgroup_id) id: vec3<u32>,
-    @builtin(local_invocation_index) thread: u32,
-    # if uses_subgroups
-    @builtin(subgroup_invocation_id) lane: u32,
-    @builtin(subgroup_size) width: u32,
-    # endif
-) {
-    # if uses_subgroups
-    subgroup_lane = lane;
-    subgroup_width = width;
-    # endif
+fn main(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index) thread: u32) {
     // Past 65,535 workgroups the grid has several rows, of equal length.
     var group = id.x;
     if id.y != 0u {

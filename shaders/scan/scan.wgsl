@@ -16,7 +16,6 @@ struct Params {
     slots: u32,
     // A power of two.
     lanes: u32,
-    splits: u32,
     // Elements in a split: a whole number of tiles.
     chunk: u32,
 }

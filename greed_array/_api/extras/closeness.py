@@ -4,8 +4,8 @@ from ..._core import dtypes
 from ..._core.elementwise import as_dtype
 from .. import utility
 from ..array import Array, wrap
+from ..comparands import comparands, comparison_dtype
 from ..elementwise import isfinite, isnan
-from ..sorting import comparands, comparison_dtype
 
 
 def isclose(
@@ -39,6 +39,7 @@ def array_equal(a1: Array | complex, a2: Array | complex, equal_nan: bool = Fals
     values = comparands(a1, a2)
     if values[0].shape != values[1].shape:
         return False
-    dtype = comparison_dtype(*values)
-    x, y = (wrap(as_dtype(value, dtype)) for value in values)
+    # `==` compares any two integer dtypes exactly.
+    is_exact = all(value.dtype.kind in "iu" for value in values)
+    x, y = (wrap(value if is_exact else as_dtype(value, comparison_dtype(*values))) for value in values)
     return bool(utility.all((x == y) | (isnan(x) & isnan(y)) if equal_nan else x == y))

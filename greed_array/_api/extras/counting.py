@@ -14,8 +14,9 @@ from ..conversion import from_object, value_of
 from ..creation import arange, empty_like, zeros
 from ..data_types import astype
 from ..elementwise import maximum
+from ..positions import taken
 from ..searching import where
-from ..sorting import argsort, searchsorted, sort, taken
+from ..sorting import argsort, searchsorted, sort
 
 
 def _as_indices(obj: Array, operation: str) -> tuple[Array, int]:

@@ -15,8 +15,9 @@ from ..conversion import from_object, value_of
 from ..data_types import astype
 from ..elementwise import ceil, floor, isnan, maximum, minimum, round
 from ..manipulation import moveaxis, reshape, view_of
+from ..positions import taken
 from ..searching import where
-from ..sorting import sorted_rows, taken
+from ..sorting import sorted_rows
 from .missing import count_numbers
 
 Levels: TypeAlias = Array | float | Sequence[float]

@@ -81,16 +81,11 @@ class Builder:
         body += "\n" + definitions + "\n" + self._library.link(body + definitions)
 
         def source(writable: tuple[bool, ...]) -> str:
-            entry = {
-                "buffers": zip(buffers, writable),
-                "members": members,
-                "uses_immediates": uses_immediates,
-                "uses_subgroups": "subgroup_lane" in body or "subgroup_width" in body,
-            }
+            entry = {"buffers": zip(buffers, writable), "members": members, "uses_immediates": uses_immediates}
             return self._render("frame/entry.wgsl", entry) + body
 
         writable = tuple(access == "read_write" for access, _, _ in declared)
-        return Shader(label, source, writable, tuple(fields), packer, uses_immediates, checked=bool(definitions))
+        return Shader(label, source, writable, packer, uses_immediates, checked=bool(definitions))
 
     def _render(self, template: str, options: Mapping[str, Any]) -> str:
         text = environment().get_template(template).render(options, device=self._device)

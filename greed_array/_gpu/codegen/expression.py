@@ -93,6 +93,11 @@ def signatures(steps: tuple[Step, ...]) -> list[Signature]:
     return [step[0] for step in steps if isinstance(step[0], Signature)]
 
 
+def cost_of(steps: tuple[Step, ...]) -> int:
+    """Of one element, in the units of `Signature.cost`."""
+    return sum(signature.cost for signature in signatures(steps))
+
+
 def result_dtype(steps: tuple[Step, ...]) -> DType:
     head, *rest = steps[-1]
     return head.output if isinstance(head, Signature) else rest[0]

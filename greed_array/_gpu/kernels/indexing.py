@@ -16,7 +16,7 @@ from ..._core.layout import Shape, Strides
 from ..._core.locking import lock
 from ..._core.ops import Op, Signature
 from ..._core.values import Scalar, Value, View
-from ..codegen.expression import Access, Step, result_dtype, signatures
+from ..codegen.expression import Access, Step, cost_of, result_dtype
 from ..codegen.fusion import divisor, lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -114,7 +114,7 @@ def _report_only(gpu: Context, extents: Shape, indices: Sequence[Value], operati
 
 
 def _fault(gpu: Context, operation: str) -> tuple[View, int]:
-    word, code = gpu.runtime.index_fault(operation)
+    word, code = gpu.runtime.index_faults.watch(operation)
     return View(gpu.device, word, dtypes.uint32, (), ()), code
 
 
@@ -148,7 +148,7 @@ def _widened(view: View, stop: int) -> tuple[Shape, Strides, int, int]:
 
 
 def _turns(steps: tuple[Step, ...]) -> int:
-    return 1 if sum(signature.cost for signature in signatures(steps)) > _HEAVY else 4
+    return 1 if cost_of(steps) > _HEAVY else 4
 
 
 def _plan_gather(
@@ -189,7 +189,6 @@ def _drop_overwritten(gpu: Context, addresses: View, indexed: View) -> None:
     slots = (high - low) // granule + 1
     if slots > min(_DIRECT_SLOTS * count, gpu.runtime.pool.max_bytes // 4):
         slots, granule = 2 * count, 0
-    table = gpu.empty((slots,), dtypes.uint32)
-    gpu.assign(table, Scalar(0, dtypes.uint32))
+    table = gpu.zeros((slots,), dtypes.uint32)
     kernel = gpu.kernel("indexing/claim")
     kernel.launch(-(-count // _THREADS), [addresses, table], count, slots, granule, indexed.offset + low)

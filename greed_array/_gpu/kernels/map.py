@@ -3,9 +3,9 @@
 from math import prod
 
 from ..._core import layout
-from ..._core.layout import Shape, Strides
+from ..._core.layout import Strides
 from ..._core.values import Scalar, Value, View
-from ..codegen.expression import Access, Expression, Step, signatures
+from ..codegen.expression import Access, Expression, Step, cost_of
 from ..codegen.fusion import lay_out, strides_of
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -50,7 +50,7 @@ def _plan(gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...]) -
     if tiled := _plan_tiles(gpu, steps, accesses, strides, order):
         return tiled
 
-    heavy = sum(signature.cost for signature in signatures(steps)) > _HEAVY
+    heavy = cost_of(steps) > _HEAVY
     widest = max(access[1].itemsize for access in accesses)
     # Whole words of a packed output need no atomics.
     width = max(1 if heavy else min(16 // widest, 4), 4 // dtype.itemsize)
@@ -88,7 +88,7 @@ def _plan_tiles(
         for leaf, (access, own) in enumerate(zip(accesses, strides))
         if access[0] is not None
         and own[fast]
-        and (axis := _fastest_axis(shape, own)) != fast
+        and (axis := layout.fastest_axis(shape, own)) != fast
         and shape[axis] >= _MIN_TILED_EXTENT
     }
     if not crosswise:
@@ -106,7 +106,3 @@ def _plan_tiles(
     rows, columns = prod(shape) // shape[fast], shape[fast]
     kernel = gpu.kernel("map/tiles", T=dtype, operand=fused, tiled=tuple(tiled), side=side)
     return kernel, -(-rows // side) * -(-columns // side), (rows, columns, *parameters)
-
-
-def _fastest_axis(shape: Shape, strides: Strides) -> int:
-    return layout.memory_order(strides, range(len(shape)))[-1]

@@ -101,7 +101,7 @@ def _by_reduction(gpu: Context, a: View, b: View, shape: Shape) -> View:
     larger = left if prod(a.shape) >= prod(b.shape) else right
     strides = layout.broadcast_strides(larger.shape, larger.strides, len(space))
     sums = reduce_in_order(gpu, "sum", products, (len(shape),), strides)
-    return sums.restrided(shape, layout.contiguous_strides(shape))
+    return sums.in_shape(shape)
 
 
 @cache
@@ -157,7 +157,7 @@ def _choose_tile(gpu: Context, dtype: DType, batch: int, rows: int, columns: int
     choices = []
     for tile, speed in TILES.items():
         # An 8 x 8 block of anything wider would spill out of the registers.
-        if tile.rows_each > 4 and (dtype.kind == "c" or (dtype.itemsize > 4 and not gpu.traits.native_float64)):
+        if tile.rows_each > 4 and (dtype.kind == "c" or gpu.emulates(dtype)):
             continue
         while 2 * tile.depth * ((tile.rows + tile.columns) * dtype.itemsize + 32) > gpu.traits.workgroup_bytes:
             tile = tile._replace(depth=tile.depth // 2)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ..._core import dtypes, layout
 from ..._core.executor import Reducer
 from ..._core.layout import Shape, Strides
-from ..._core.values import Node, Scalar, Value, View
-from ..codegen.expression import Access, Step, result_dtype, signatures
+from ..._core.values import Node, Value, View
+from ..codegen.expression import Access, Step, cost_of, result_dtype
 from ..codegen.fusion import lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -26,8 +26,8 @@ _TURNS = 2
 _HEAVY = 60
 _POSITIONS = ("argmin", "argmax")
 _STATES = dict.fromkeys(_POSITIONS, "position") | {"var": "moments", "norm": "norm"}
-# Below this size, reading a transposed expression against its grain costs less than storing it.
-_WORTH_TRANSPOSING = 1 << 18
+# Below this size, reading a transposed operand against its grain costs less than a copy.
+WORTH_TRANSPOSING = 1 << 18
 
 
 # A launch's workgroups, and the parameters of shaders/reduce/reduce.wgsl that come before the divisor.
@@ -48,7 +48,7 @@ def reduce(gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...], 
         return reduce_in_order(gpu, reducer, value, axes, value.strides, divisor)
     # The order of a floating sum must not depend on whether the value has been stored, and stored it is row-major.
     strides = layout.contiguous_strides(value.shape)
-    if len(value.shape) > 1 and value.size >= _WORTH_TRANSPOSING and (own := _transposed_strides(value)):
+    if len(value.shape) > 1 and value.size >= WORTH_TRANSPOSING and (own := _transposed_strides(value)):
         if value.dtype.kind in "biu" or value.size * value.dtype.itemsize > gpu.max_bytes:
             strides = own
         else:
@@ -64,17 +64,12 @@ def _transposed_strides(node: Node) -> Strides | None:
         for arg in each.args:
             view = arg.stored if isinstance(arg, Node) else arg
             if isinstance(view, View) and view.shape == node.shape and view.strides[last]:
-                if _fastest_axis(view.shape, view.strides) != last:
+                if layout.fastest_axis(view.shape, view.strides) != last:
                     return view.strides
             elif isinstance(arg, Node) and arg not in seen:
                 seen.add(arg)
                 pending.append(arg)
     return None
-
-
-def _fastest_axis(shape: Shape, strides: Strides) -> int | None:
-    long_axes = [axis for axis, extent in enumerate(shape) if extent > 1]
-    return layout.memory_order(strides, long_axes)[-1] if long_axes else None
 
 
 def reduce_in_order(
@@ -86,9 +81,7 @@ def reduce_in_order(
     out = gpu.empty(kept, dtypes.int64 if reducer in _POSITIONS else dtype)
     if not size:
         identity = {"sum": 0, "norm": 0, "prod": 1}.get(reducer, complex(nan, nan) if dtype.kind == "c" else nan)
-        if out.size:
-            gpu.assign(out, Scalar(dtypes.coerce(identity, dtype), dtype))
-        return out
+        return gpu.fill(out, identity) if out.size else out
 
     # Rows and their elements are indexed apart, so the whole may be larger than either limit.
     expression = gpu.expression(value, size if size < MAX_BYTES else max(length, MAX_BYTES - 1), own_buffers=2)
@@ -129,7 +122,7 @@ def _plan(
     rows = prod(shape) // length
     units = -(-length // 4)
 
-    along_rows = rows == 1 or _fastest_axis(shape, strides) in axes
+    along_rows = rows == 1 or layout.fastest_axis(shape, strides) in axes
     if along_rows:
         # Four units a thread hide the cost of the tree, unless that would leave the GPU idle.
         wanted = 1 if units < _FEW_UNITS else max(units // 4, min(units, _THREADS * _THREADS // rows))
@@ -159,7 +152,7 @@ def _plan(
         O=dtypes.int64 if state == "position" else dtype,
         D=dtypes.real_of(dtype) if dtype.kind in "fc" else dtypes.float32,
         operand=fused,
-        turns=1 if sum(signature.cost for signature in signatures(steps)) > _HEAVY else _TURNS,
+        turns=1 if cost_of(steps) > _HEAVY else _TURNS,
     )
     first = blocks * splits, (rows, length, slots, lanes, splits, 4 * lanes * per_split, False)
     lanes = min(_THREADS, 1 << (splits // 4).bit_length())

@@ -5,11 +5,12 @@ from typing import Literal, NamedTuple
 
 from ..._core import dtypes, layout
 from ..._core.layout import Shape
-from ..._core.values import Scalar, Value, View
+from ..._core.values import Value, View
 from ..codegen.expression import Access, Step, result_dtype
 from ..codegen.fusion import lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
+from .reduce import WORTH_TRANSPOSING
 
 _THREADS = 256
 # Enough workgroups to fill a large GPU. Each reads the totals of the splits before its own, so more would cost.
@@ -20,8 +21,6 @@ _ENOUGH_GROUPS, _FEW_TILES = 256, 4
 _MAX_TILES = 512
 # Neighbouring threads take at least this many neighbouring columns.
 _COLUMNS = 32
-# Below this size, reading a transposed view against its grain costs less than copying it.
-_WORTH_TRANSPOSING = 1 << 18
 
 
 class _Plan(NamedTuple):
@@ -36,9 +35,8 @@ def scan(gpu: Context, reducer: Literal["sum", "prod"], value: Value, axis: int,
     shape, dtype, size = value.shape, value.dtype, value.size
     out = gpu.empty((*shape[:axis], shape[axis] + 1, *shape[axis + 1 :]) if include_initial else shape, dtype)
     if not size:
-        gpu.assign(out, Scalar(dtypes.coerce(reducer == "prod", dtype), dtype))
-        return out
-    if len(shape) > 1 and size >= _WORTH_TRANSPOSING and isinstance(value, View) and _is_transposed(value):
+        return gpu.fill(out, reducer == "prod")
+    if len(shape) > 1 and size >= WORTH_TRANSPOSING and isinstance(value, View) and _is_transposed(value):
         value = gpu.copy(value)
     expression = gpu.expression(value, size, own_buffers=2)
     kernel, groups, scratch, parameters = gpu.plan(
@@ -107,5 +105,5 @@ def _plan(
     )
     # No state is larger than twice its dtype, or than two words.
     scratch = rows * splits * max(dtype.itemsize // 2, 2) if splits > 1 else 0
-    sizes = (rows, length, pitch, int(include_initial), slots, lanes, splits, 4 * lanes * turns * per_split)
+    sizes = (rows, length, pitch, int(include_initial), slots, lanes, 4 * lanes * turns * per_split)
     return _Plan(kernel, blocks * splits, scratch, (*sizes, *parameters))

@@ -34,8 +34,7 @@ class Shader:
     source: Callable[[tuple[bool, ...]], str]
     # Which buffers the shader writes to.
     writable: tuple[bool, ...]
-    parameter_names: tuple[str, ...]
-    # Packs the fence's zero, the number of workgroups, and then the named parameters.
+    # Packs the fence's zero, the number of workgroups, and then the members of `Params`.
     packer: Struct
     uses_immediates: bool
     checked: bool
@@ -50,18 +49,16 @@ class Kernel:
         self._pipelines: dict[tuple[bool, ...], Handle] = {}
         self._refusal: str | None = None
 
-    def launch(self, groups: int, views: Sequence[View], /, *leading: Any, **named: Any) -> None:
+    def launch(self, groups: int, views: Sequence[View], *members: Any) -> None:
         """Queues `groups` workgroups, which may be none or millions.
 
         The views' whole buffers are bound in the order that the shader declares them; offsets and strides are
-        parameters. Parameters are given by position, by name, or the first by position and the rest by name.
+        parameters. `members` are those of its `Params`, in order.
         """
         if groups <= 0:
             return
         shader, runtime = self.shader, self._runtime
-        if named:
-            leading += tuple([named[name] for name in shader.parameter_names[len(leading) :]])
-        parameters = shader.packer.pack(0, groups, *leading)
+        parameters = shader.packer.pack(0, groups, *members)
         key: list[Any] = [shader.writable]
         for view in views:
             key.append(view.storage.buffer)

@@ -2,7 +2,8 @@
 
 Calls do not raise: wgpu reports a fault to a callback, and `_check` turns that into an exception. A fault inside a
 submit aborts the process, so nothing is submitted unchecked. Handles free themselves when dropped; wgpu keeps a
-resource until the commands that use it have run. All but `poll` and `Mapping.is_answered` need `lock`.
+resource until the commands that use it have run. A `Connection` needs `lock`, except to `poll`; a `Mapping`
+belongs to one transfer at a time, and needs it only to `request`.
 """
 
 import logging

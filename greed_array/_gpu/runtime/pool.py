@@ -16,7 +16,7 @@ from .stream import Stream
 
 _log = logging.getLogger("greed_array")
 
-# Kernels may read up to this far past an array's last element.
+# Kernels may read past an array's last element, up to the next multiple of this.
 _GRANULE = 256
 _ALWAYS_KEPT_BYTES = 1 << 28
 _MAX_BIND_GROUPS = 8192

@@ -7,7 +7,6 @@ fn float32_pi() -> float32 { return float32(3.1415927); }
 fn float32_ln2() -> float32 { return float32(0.6931472); }
 fn float32_ln2_high() -> float32 { return float32(0.69314575); }
 fn float32_ln2_low() -> float32 { return float32(1.4286068e-06); }
-fn float32_log10_2() -> float32 { return float32(0.30103); }
 fn float32_log10_2_high() -> float32 { return float32(0.3010254); }
 fn float32_log10_2_low() -> float32 { return float32(4.605039e-06); }
 fn float32_half_pi() -> float32 { return float32(1.5707964); }
@@ -95,7 +94,6 @@ fn float64_pi() -> float64 { return float64(3.141592653589793); }
 fn float64_ln2() -> float64 { return float64(0.6931471805599453); }
 fn float64_ln2_high() -> float64 { return float64(0.6931471805598903); }
 fn float64_ln2_low() -> float64 { return float64(5.497923018708371e-14); }
-fn float64_log10_2() -> float64 { return float64(0.3010299956639812); }
 fn float64_log10_2_high() -> float64 { return float64(0.30102999566383914); }
 fn float64_log10_2_low() -> float64 { return float64(1.42050232272661e-13); }
 fn float64_half_pi() -> float64 { return float64(1.5707963267948966); }

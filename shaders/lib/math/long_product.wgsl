@@ -9,19 +9,12 @@ struct T_Product { value: T, exponent: i32 }
 fn T_no_factors() -> T_Product { return T_Product(T(1), 0x20000000); }
 
 // The shift that brings the larger part of `x` to the greatest size at which two can be multiplied.
-fn T_headroom(x: T) -> i32 {
-    let own = {{ "max(R_exponent_field(x.re), R_exponent_field(x.im))" if T.kind == "c" else "T_exponent_field(x)" }};
-    return {{ finfo(T).maxexp }} / 2 - 3 - own;
-}
-
-fn T_shift_parts(x: T, count: i32) -> T {
-    return {{ "T(R_ldexp(x.re, count), R_ldexp(x.im, count))" if T.kind == "c" else "T_ldexp(x, count)" }};
-}
+fn T_headroom(x: T) -> i32 { return {{ finfo(T).maxexp }} / 2 - 3 - T_top_exponent(x); }
 
 // The product of `x` alone, or of nothing unless it is `present`.
 fn T_one_factor(x: T, present: bool) -> T_Product {
     let shift = select(0, T_headroom(x), T_isfinite(x));
-    return T_Product(T_shift_parts(x, shift), select(T_no_factors().exponent, -shift, present));
+    return T_Product(T_parts_ldexp(x, shift), select(T_no_factors().exponent, -shift, present));
 }
 
 fn T_join_products(a: T_Product, b: T_Product) -> T_Product {
@@ -29,12 +22,7 @@ fn T_join_products(a: T_Product, b: T_Product) -> T_Product {
     let product = T_multiply(a.value, b.value);
     // Only a zero has headroom.
     let shift = min(T_headroom(product), 0);
-    let scale = R_power_of_two(shift);
-    # if T.kind == "c"
-    let value = T(R_multiply(product.re, scale), R_multiply(product.im, scale));
-    # else
-    let value = T_multiply(product, scale);
-    # endif
+    let value = T_times_real(product, R_power_of_two(shift));
     let exponent = clamp(a.exponent + b.exponent - shift, -none, none - 1);
     return T_Product(
         T_select(T_select(value, a.value, b.exponent == none), b.value, a.exponent == none),
@@ -42,4 +30,4 @@ fn T_join_products(a: T_Product, b: T_Product) -> T_Product {
     );
 }
 
-fn T_from_product(total: T_Product) -> T { return T_shift_parts(total.value, total.exponent); }
+fn T_from_product(total: T_Product) -> T { return T_parts_ldexp(total.value, total.exponent); }

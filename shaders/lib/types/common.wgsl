@@ -12,7 +12,6 @@ fn T_greater_equal(a: T, b: T) -> bool { return T_less_equal(b, a); }
 // NaN wins, and among equals the second operand.
 fn T_maximum(a: T, b: T) -> T { return T_select(b, a, T_isnan(a) | T_less(b, a)); }
 fn T_minimum(a: T, b: T) -> T { return T_select(b, a, T_isnan(a) | T_less(a, b)); }
-fn T_clip(x: T, low: T, high: T) -> T { return T_minimum(T_maximum(x, low), high); }
 
 fn T_isnan(x: T) -> bool { return false; }
 fn T_isinf(x: T) -> bool { return false; }

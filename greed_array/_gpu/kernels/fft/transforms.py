@@ -2,9 +2,9 @@
 
 from math import prod
 
-from ...._core import dtypes, layout
+from ...._core import dtypes
 from ...._core.dtypes import DType
-from ...._core.values import Scalar, Value, View
+from ...._core.values import Value, View
 from ...codegen.fusion import divisor
 from ...context import Context
 from .passes import MIN_ACROSS, Form, Reading, Writing, run_passes
@@ -66,10 +66,9 @@ def _result(gpu: Context, value: Value, axis: int, count: int, dtype: DType) -> 
     before, after = value.shape[:axis], value.shape[axis + 1 :]
     result = gpu.empty((*before, count, *after), dtype)
     if not value.size:
-        gpu.assign(result, Scalar(dtypes.coerce(0, dtype), dtype))
-        return result, None
+        return gpu.fill(result, 0), None
     shape = (prod(before), count, prod(after))
-    return result, result.restrided(shape, layout.contiguous_strides(shape))
+    return result, result.in_shape(shape)
 
 
 def _sequences(gpu: Context, value: Value, axis: int, most: int) -> View:
@@ -78,7 +77,7 @@ def _sequences(gpu: Context, value: Value, axis: int, most: int) -> View:
     if view.shape[axis] > most:
         view = view.sliced(axis, 0, most)
     shape = (prod(view.shape[:axis]), view.shape[axis], prod(view.shape[axis + 1 :]))
-    return view.reshaped(shape) or gpu.copy(view).restrided(shape, layout.contiguous_strides(shape))
+    return view.reshaped(shape) or gpu.copy(view).in_shape(shape)
 
 
 def _paired(reals: View) -> tuple[View, Form]:

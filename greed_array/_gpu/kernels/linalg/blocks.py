@@ -3,11 +3,11 @@
 from enum import IntFlag
 from math import prod
 
-from ...._core import dtypes, layout, memory
+from ...._core import dtypes, memory
 from ...._core.dtypes import DType
 from ...._core.elementwise import apply
 from ...._core.ops import OPS
-from ...._core.values import Scalar, Value, View
+from ...._core.values import Value, View
 from ...context import Context
 from ..matmul import subtract_product
 
@@ -29,7 +29,7 @@ class Status(IntFlag):
 
 def register_entries(gpu: Context, dtype: DType) -> int:
     """How many entries a thread may hold: a power of two."""
-    if dtypes.real_of(dtype).itemsize == 8 and not gpu.traits.native_float64:
+    if gpu.emulates(dtype):
         return _EMULATED_ENTRIES
     entries = _REGISTER_BYTES // dtype.itemsize
     return entries if gpu.traits.is_hardware else min(entries, SOFTWARE_ENTRIES)
@@ -47,17 +47,6 @@ def halved(extent: int, block: int) -> int:
 
 def as_stack(gpu: Context, matrices: Value) -> View:
     return memory.reshaped(gpu.resident(matrices), (prod(matrices.shape[:-2]), *matrices.shape[-2:]))
-
-
-def in_shape(view: View, shape: layout.Shape) -> View:
-    """A contiguous view in another shape."""
-    return view.restrided(shape, layout.contiguous_strides(shape))
-
-
-def zeros(gpu: Context, shape: layout.Shape, dtype: DType) -> View:
-    result = gpu.empty(shape, dtype)
-    gpu.assign(result, Scalar(dtypes.coerce(0, dtype), dtype))
-    return result
 
 
 def column_major_copy(gpu: Context, stack: Value) -> View:
@@ -80,7 +69,7 @@ def eliminate(gpu: Context, target: View, a: View, b: View) -> None:
 
 
 def new_status(gpu: Context) -> View:
-    return zeros(gpu, (1,), dtypes.uint32)
+    return gpu.zeros((1,), dtypes.uint32)
 
 
 def read_status(gpu: Context, status: View) -> Status:

@@ -14,7 +14,6 @@ from .blocks import (
     bucket,
     eliminate,
     halved,
-    in_shape,
     new_status,
     read_status,
     register_entries,
@@ -36,7 +35,7 @@ def cholesky(gpu: Context, matrices: Value) -> View:
         if Status.FAILED in status or (Status.NOT_A_NUMBER in status and _is_finite(gpu, stack)):
             raise LinAlgError("Matrix is not positive definite")
         factors = gpu.copy(scaled(factors, halves[:, :, None]))
-    return in_shape(factors, matrices.shape)
+    return factors.in_shape(matrices.shape)
 
 
 def _lower_triangles(gpu: Context, stack: View) -> Value:

@@ -10,7 +10,7 @@ from ...._core import dtypes
 from ...._core.values import View
 from ...context import Context
 from ..matmul import matmul, subtract_product
-from .blocks import adjoint, in_shape, zeros
+from .blocks import adjoint
 
 _THREADS = 512
 # On a software adapter, a barrier costs a switch for every few threads.
@@ -45,9 +45,9 @@ def condense(gpu: Context, work: View) -> tuple[View, View]:
     """
     (count, sides, order, _), dtype = work.shape, work.dtype
     height = _height(order)
-    reflectors = zeros(gpu, (count, sides, height, order + 1), dtype)
+    reflectors = gpu.zeros((count, sides, height, order + 1), dtype)
     band = gpu.empty((count, 2, sides * order), dtypes.real_of(dtype))
-    buffers = [work, reflectors, zeros(gpu, (count, 3, order), dtype), band]
+    buffers = [work, reflectors, gpu.zeros((count, 3, order), dtype), band]
     threads = _THREADS if gpu.traits.is_hardware else SOFTWARE_THREADS
     while threads > gpu.traits.workgroup_size or threads * _ROWS * dtype.itemsize > gpu.traits.workgroup_bytes:
         threads //= 2
@@ -78,7 +78,7 @@ def apply_reflectors(gpu: Context, reflectors: View, vectors: View) -> None:
     """Multiplies `vectors`, of shape (count, sides, n, n), from the left by the product of each side's reflectors."""
     count, sides, height, _ = reflectors.shape
     order = vectors.shape[-1]
-    blocked = in_shape(reflectors, (count, sides, height // _BLOCK, _BLOCK, order + 1))[..., :order]
+    blocked = reflectors.in_shape((count, sides, height // _BLOCK, _BLOCK, order + 1))[..., :order]
     adjoints = adjoint(gpu, blocked).transposed()
     overlaps = matmul(gpu, adjoints, blocked.transposed())
     weighted = gpu.empty(blocked.shape, blocked.dtype)

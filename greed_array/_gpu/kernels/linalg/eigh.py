@@ -12,7 +12,7 @@ from ...._core import dtypes
 from ...._core.elementwise import as_dtype
 from ...._core.values import Value, View
 from ...context import Context
-from .blocks import as_stack, in_shape
+from .blocks import as_stack
 from .condense import apply_reflectors, condense, reflector_bytes
 from .exponents import scaled
 from .jacobi import diagonalise, largest_order
@@ -31,7 +31,7 @@ def eigh(gpu: Context, matrices: Value, vectors: bool) -> tuple[View, View | Non
     else:
         bytes_each = max(padded_bytes(gpu, order, dtype), reflector_bytes(order, dtype))
         results = in_pieces(gpu, stack, bytes_each, lambda piece: _by_tridiagonal(gpu, piece, vectors))
-    return in_shape(results[0], shape[:-1]), in_shape(results[1], shape) if vectors else None
+    return results[0].in_shape(shape[:-1]), results[1].in_shape(shape) if vectors else None
 
 
 def _by_tridiagonal(gpu: Context, stack: View, vectors: bool) -> list[View]:

@@ -6,8 +6,8 @@ from ...._core.values import Value, View
 from ...context import Context
 from ..reduce import reduce
 
-_EXPONENT = Op("binary_exponent", FLOATING, 6, result="real")
-_SCALE = Op("binary_scale", FLOATING, 20)
+_EXPONENT = Op("binary_exponent", FLOATING, 6, result="real", small_on_host=False)
+_SCALE = Op("binary_scale", FLOATING, 20, small_on_host=False)
 
 
 def exponents_of(value: Value) -> Value:

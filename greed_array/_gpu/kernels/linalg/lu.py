@@ -22,7 +22,6 @@ from .blocks import (
     column_major_copy,
     eliminate,
     halved,
-    in_shape,
     new_status,
     read_status,
     register_entries,
@@ -68,7 +67,7 @@ def solve(gpu: Context, matrices: Value, right_sides: Value) -> View:
         if Status.FAILED in status:
             raise LinAlgError("Singular matrix")
         solutions = gpu.copy(scaled(solutions, apply(OPS["subtract"], of_sides, of_columns.transposed())))
-    return in_shape(solutions, right_sides.shape)
+    return solutions.in_shape(right_sides.shape)
 
 
 def determinant(gpu: Context, matrices: Value, logarithm: bool) -> tuple[View, View]:

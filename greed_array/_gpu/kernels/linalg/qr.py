@@ -4,9 +4,9 @@ from typing import Literal
 
 from ...._core.elementwise import apply
 from ...._core.ops import OPS
-from ...._core.values import Scalar, Value, View
+from ...._core.values import Value, View
 from ...context import Context
-from .blocks import as_stack, in_shape, zeros
+from .blocks import as_stack
 from .exponents import column_exponents, scaled
 from .householder import block_reflector, expand, lapack_signs, panel_width, reflect
 
@@ -33,19 +33,19 @@ def qr(gpu: Context, matrices: Value, mode: Literal["reduced", "complete", "r"])
         else _blocked(gpu, work, inner, mode != "r")
     )
     unscaled = gpu.copy(scaled(r, apply(OPS["subtract"], exponents, _WORKING_EXPONENT)))
-    return q and in_shape(q, q_shape), in_shape(unscaled, r_shape)
+    return q and q.in_shape(q_shape), unscaled.in_shape(r_shape)
 
 
 def _identities(gpu: Context, shape: tuple[int, ...], like: Value) -> View:
-    result = zeros(gpu, shape, like.dtype)
-    gpu.assign(result.diagonal(), Scalar(complex(1) if like.dtype.kind == "c" else 1.0, like.dtype))
+    result = gpu.zeros(shape, like.dtype)
+    gpu.fill(result.diagonal(), 1)
     return result
 
 
 def _thin(gpu: Context, work: View, inner: int, wants_q: bool) -> tuple[View | None, Value]:
     count, rows, columns = work.shape
     r = (
-        zeros(gpu, (count, inner, columns), work.dtype)
+        gpu.zeros((count, inner, columns), work.dtype)
         if inner > columns
         else gpu.empty((count, inner, columns), work.dtype)
     )
@@ -64,7 +64,7 @@ def _thin(gpu: Context, work: View, inner: int, wants_q: bool) -> tuple[View | N
 def _blocked(gpu: Context, work: View, inner: int, wants_q: bool) -> tuple[View | None, Value]:
     count, rows, columns = work.shape
     width, steps = gpu.plan(panel_width, work.dtype), min(rows, columns)
-    r = zeros(gpu, (count, inner, columns), work.dtype)
+    r = gpu.zeros((count, inner, columns), work.dtype)
     reflectors = {}
     for start in range(0, steps, width):
         stop = min(start + width, steps)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from ...._core import dtypes
 from ...._core.values import View
 from ...context import Context
-from .blocks import zeros
 
 _THREADS = 256
 _ELEMENTS_EACH = 16
@@ -19,7 +18,7 @@ def normalise(gpu: Context, stack: View, out: View, hermitian: bool) -> View:
     count, rows, columns = stack.shape
     pieces = -(-rows * columns // (_THREADS * _ELEMENTS_EACH))
     powers = gpu.empty((count, 1), dtypes.real_of(stack.dtype))
-    buffers = [stack, zeros(gpu, (count,), dtypes.uint32), powers, out]
+    buffers = [stack, gpu.zeros((count,), dtypes.uint32), powers, out]
     kernel = gpu.kernel("spectra/normalise", T=stack.dtype, threads=_THREADS)
     sizes = (columns, rows * columns, pieces, out.strides[0], stack.offset, *stack.strides)
     for copies in (False, True):

@@ -16,7 +16,7 @@ from ...._core.elementwise import apply, as_dtype
 from ...._core.values import Value, View
 from ...context import Context
 from ..matmul import matmul
-from .blocks import adjoint, as_stack, in_shape
+from .blocks import adjoint, as_stack
 from .condense import apply_reflectors, condense, reflector_bytes
 from .exponents import scaled
 from .jacobi import diagonalise, largest_order
@@ -45,17 +45,17 @@ def svd(gpu: Context, matrices: Value, vectors: bool, full: bool) -> tuple[View 
         left, right = (
             qr(gpu, gpu.empty((*batch, extent, rank), matrices.dtype), mode)[0] for extent in (rows, columns)
         )
-        return left, values, right and in_shape(right, right_shape)
+        return left, values, right and right.in_shape(right_shape)
 
     stack = as_stack(gpu, matrices)
     values, *factors = _not_wide(gpu, stack.transposed() if rows < columns else stack, vectors, full)
-    values = in_shape(values, (*batch, rank))
+    values = values.in_shape((*batch, rank))
     if not vectors:
         return None, values, None
     if rows < columns:
         factors = [factor.transposed() for factor in reversed(factors)]
     left, right = map(gpu.contiguous, factors)
-    return in_shape(left, left_shape), values, in_shape(right, right_shape)
+    return left.in_shape(left_shape), values, right.in_shape(right_shape)
 
 
 def _not_wide(gpu: Context, stack: View, vectors: bool, full: bool) -> Sequence[View]:

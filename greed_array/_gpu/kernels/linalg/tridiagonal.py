@@ -9,7 +9,6 @@ from ...._core.dtypes import DType
 from ...._core.values import View
 from ...context import Context
 from ..matmul import matmul
-from .blocks import in_shape
 from .jacobi import diagonalise, largest_order
 
 _LEAF = 32
@@ -60,5 +59,5 @@ def solve_tridiagonal(gpu: Context, band: View, subject: str) -> tuple[View, Vie
         secular.launch(-(-poles * _LANES // _THREADS), records, *sizes)
         weights.launch(-(-poles * _LANES // _THREADS), records, *sizes)
         mix.launch(-(-poles // _THREADS), [*records, values, mixing], *sizes)
-        vectors = in_shape(matmul(gpu, vectors, mixing), (poles // width, width, width))
-    return in_shape(values, (count, padded))[:, :order], vectors[:, :order, :order]
+        vectors = matmul(gpu, vectors, mixing).in_shape((poles // width, width, width))
+    return values.in_shape((count, padded))[:, :order], vectors[:, :order, :order]

@@ -1,28 +1,16 @@
-"""Scans, selection, indexing and sorting in NumPy."""
+"""Selection and indexing in NumPy."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from .._core import dtypes
 from .._core.bounds import check_bounds
-from .._core.values import HostArray, Scalar, Value, View
-from .reductions import SHORT_SUM, WIDE
-from .support import array_of, primitive, result_like
+from .._core.values import Scalar, Value, View
+from .support import array_of, positions_like, primitive, result_like
 
 _ALL = slice(None)
-
-
-def scan(reducer: Literal["sum", "prod"], value: Value, axis: int, include_initial: bool) -> View:
-    array = array_of(value)
-    fold, dtype = np.add if reducer == "sum" else np.multiply, array.dtype
-    running = WIDE.get(dtype, dtype) if reducer == "sum" and array.shape[axis] > SHORT_SUM else dtype
-    totals = fold.accumulate(array, axis, running).astype(dtype, copy=False)
-    if include_initial:
-        initial = np.full((*array.shape[:axis], 1, *array.shape[axis + 1 :]), fold.identity, dtype)
-        totals = np.concatenate([initial, totals], axis)
-    return result_like(value, totals)
 
 
 def compress(mask: Value, value: Value) -> View:
@@ -64,35 +52,12 @@ def scatter(
         raise IndexError(f"{error} in {operation}") from None
 
 
-def sort(value: Value, descending: bool) -> View:
-    array = array_of(value)
-    # Stability shows only among zeros and NaNs, and NumPy's other sorts are several times faster.
-    distinguishable = array.dtype.kind == "c" or (array.dtype.kind == "f" and not (np.abs(array) > 0).all())
-    ascending = np.sort(array[..., ::-1] if descending else array, stable=distinguishable or array.itemsize <= 2)
-    return result_like(value, ascending[..., ::-1].copy() if descending else ascending)
-
-
-def argsort(value: Value, descending: bool) -> View:
-    array = array_of(value)
-    if descending:
-        return _positions(value, array.shape[-1] - 1 - np.argsort(array[..., ::-1], stable=True)[..., ::-1])
-    return _positions(value, np.argsort(array, stable=True))
-
-
-def search(haystack: Value, needles: Value, right: bool) -> View:
-    return _positions(needles, np.searchsorted(array_of(haystack), array_of(needles), "right" if right else "left"))
-
-
-def _positions(operand: Value, array: HostArray) -> View:
-    return result_like(operand, np.asarray(array, np.int64))
-
-
 # The GPU composes the rest from primitives. NumPy has them whole, and a small array's time is all overhead.
 
 
 @primitive
 def nonzero(mask: Value) -> list[Value]:
-    return [_positions(mask, positions) for positions in array_of(mask).nonzero()]
+    return [positions_like(mask, positions) for positions in array_of(mask).nonzero()]
 
 
 @primitive
