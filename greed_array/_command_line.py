@@ -121,5 +121,5 @@ def main(arguments: list[str] | None = None) -> int:
         commands.add_parser(command.__name__, help=command.__doc__).set_defaults(run=command)
     try:
         return int(parser.parse_args(arguments).run())
-    except ValueError as error:
+    except (ValueError, OSError, MemoryError) as error:
         parser.exit(1, f"{parser.prog}: {error}\n")

@@ -54,6 +54,11 @@ def _ndtri(p):
     return mp.findroot(lambda x: mp.log(mp.ncdf(x) / p), -mp.sqrt(-2 * mp.log(2 * p)), tol=1e-50)
 
 
+def _stdtr(df, t):
+    tail = _beta_tails(df / 2, mp.mpf(0.5), df / (t * t + df))[0] / 2
+    return tail if t < 0 else 1 - tail
+
+
 EXACT = {
     "erf": mp.erf,
     "erfc": mp.erfc,
@@ -70,6 +75,9 @@ EXACT = {
     "gammainc": lambda a, x: _gamma_tail(a, x, upper=False),
     "gammaincc": lambda a, x: _gamma_tail(a, x, upper=True),
     "betainc": lambda a, b, x: _beta_tails(a, b, x)[0],
+    "betaincc": lambda a, b, x: _beta_tails(a, b, x)[1],
+    "chdtrc": lambda df, x: _gamma_tail(df / 2, x / 2, upper=True),
+    "stdtr": _stdtr,
     "i0": lambda x: mp.besseli(0, x),
     "i0e": lambda x: mp.besseli(0, x) * mp.exp(-abs(x)),
     "i1": lambda x: mp.besseli(1, x),
@@ -103,7 +111,11 @@ def _arguments(name, dtype, count):
     if name in ("gammainc", "gammaincc"):
         batches = [(a, abs(a + deviations() * np.sqrt(a))) for a in shapes]
         return batches + [(a, x) for a in shapes[:4] for x in (even(0, 3), powers(-8, 3), a * even(0.3, 2.5))]
-    if name == "betainc":
+    if name == "chdtrc":
+        return [(df, df * even(0.3, 2.5)) for df in shapes[1:4]]
+    if name == "stdtr":
+        return [(df, t) for df in shapes[1:] for t in (even(-6, 6), signed(powers(-6, 0)))]
+    if name in ("betainc", "betaincc"):
         batches = []
         for a, b in ((one, rng.permutation(other)) for one in shapes for other in shapes):
             mean = a / (a + b)
@@ -143,7 +155,7 @@ def cases(name, dtype, count):
     rows, results = [], []
     for row in zip(*columns):
         is_pole = "gamma" in name and row[0] <= 0 and row[0] % 1 == 0
-        if is_pole or (name == "betainc" and row[2] == 1):
+        if is_pole or ("betainc" in name and row[2] == 1):
             continue
         with mp.workprec(1200 if name == "betaln" else 300 if "inc" in name else 200):
             result = EXACT[name](*(mp.mpf(float(each)) for each in row))

@@ -167,3 +167,10 @@ def test_more_than_one_binding_on_two_workers_of_which_one_is_lost():
         defaults = client.run(lambda: str(xp.empty(0).device))
         assert lost not in defaults
         assert sorted(defaults.values()) == sorted(devices.values())
+
+
+def test_a_rechunk_that_a_cluster_would_do_peer_to_peer():
+    table = np.arange(64, dtype="float32").reshape(8, 8)
+    with local_cluster(processes=False) as cluster, Client(cluster):
+        columns = da.from_array(table, (2, 8)).map_blocks(xp.asarray).rechunk((8, 2), threshold=1)
+        assert_same(columns.compute(), table)

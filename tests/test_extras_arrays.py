@@ -107,9 +107,9 @@ def test_pad_rejects_bad_arguments():
 
 @pytest.mark.parametrize("mode", ["full", "same", "valid"])
 @pytest.mark.parametrize("in_steps", [False, True])
-def test_convolve(rng, monkeypatch, mode, in_steps):
+def test_convolve(each_executor, rng, monkeypatch, mode, in_steps):
     if in_steps:
-        for name, limit in [("_EDGE_ROWS", 3), ("_HOST_PRODUCTS", 80), ("_GPU_PRODUCTS", 80)]:
+        for name, limit in [("_EDGE_ROWS", 3), ("_PRODUCTS", 80)]:
             monkeypatch.setattr(convolution, name, limit)
     for sizes in [(1, 1), (30, 1), (30, 8), (8, 30), (7, 7), (8, 8)]:
         a, v = (rng.integers(1, 9, size).astype("float32") for size in sizes)
@@ -118,7 +118,7 @@ def test_convolve(rng, monkeypatch, mode, in_steps):
         assert_same(xp.convolve(xp.asarray(a), xp.asarray(v), mode), np.convolve(a, v, mode))
 
 
-def test_convolve_of_other_dtypes_and_bad_input(rng):
+def test_convolve_of_other_dtypes_and_bad_input(each_executor, rng):
     for dtype in ("bool", "int8", "complex64"):
         a, v = sample(rng, 9, dtype), sample(rng, 3, dtype)
         result = xp.convolve(a, v)

@@ -115,7 +115,7 @@ def test_quantile_rejects_bad_arguments():
 
 
 @pytest.mark.parametrize(("bins", "dtype"), [(2, "bool"), (255, "int64"), (256, "int64"), (70_000, "int64")])
-def test_bincount(rng, bins, dtype):
+def test_bincount(each_executor, rng, bins, dtype):
     labels = np.append(rng.integers(0, bins, 1000) // rng.integers(1, 9, 1000), bins - 1).astype(dtype)
     check("bincount", labels)
     check("bincount", labels, minlength=300)

@@ -163,3 +163,28 @@ def test_a_loop_of_large_rounds_reuses_nothing_stale():
     assert rehearsal._encoded
     xp.empty_cache()
     assert not rehearsal._encoded
+
+
+@pytest.mark.uses_host
+def test_copies_of_host_operands_give_way_to_new_arrays():
+    on_gpu = xp.asarray(np.ones(100_000, "float32"))
+    xp.empty_cache()
+    held = xp.counters().bytes_in_use
+    with xp.config(placement="auto", memory_limit=held + 2_000_000):
+        on_host = [xp.ones(100_000) for _ in range(12)]
+        assert [float(xp.sum(each * on_gpu)) for each in on_host] == [100_000] * 12
+    xp.empty_cache()
+    assert xp.counters().bytes_in_use == held
+
+
+@pytest.mark.parametrize("limit", [None, 3_000_000])
+def test_small_results_do_not_keep_each_step_of_a_loop_alive(limit):
+    xp.empty_cache()
+    held = xp.counters().bytes_in_use
+    with xp.config(memory_limit=limit and held + limit):
+        state, probes = xp.asarray(np.zeros((300, 300), "float32")), []
+        for _ in range(60):
+            state = state + 1
+            probes += [state[5, 5], state[0] * 2]
+        assert xp.counters().bytes_in_use - held < 8 * state.nbytes
+    assert [float(each) for each in probes[::2]] == list(range(1, 61))

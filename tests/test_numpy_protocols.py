@@ -264,3 +264,8 @@ def test_a_container_of_arrays_is_asked_instead():
 
     x = xp.ones(2)
     assert (np.add(x, Container()), np.concatenate([x, Container()])) == ("add", "concatenate")
+
+
+def test_a_weighted_average_of_small_integers_does_not_wrap():
+    x = xp.asarray([200, 100], dtype=xp.uint8)
+    assert float(np.average(x, weights=x)) == pytest.approx(500 / 3)

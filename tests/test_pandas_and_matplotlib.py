@@ -43,3 +43,7 @@ def test_matplotlib_draws_the_same_picture(rng):
 
     data = sample(rng, (3, 20), "float32")
     np.testing.assert_array_equal(picture(xp.asarray(data)), picture(data))
+
+
+def test_matplotlib_takes_columns_as_datasets():
+    assert len(Figure().subplots().boxplot(xp.ones((30, 4)))["boxes"]) == 4

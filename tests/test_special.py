@@ -16,7 +16,8 @@ from support import FLOATS, assert_close, counting, host
 
 inf, nan = np.inf, np.nan
 # In units of the dtype's epsilon, as docs/special.md states them.
-BOUNDS = {"gamma": 6, "gammaln": 16, "digamma": 16, "betaln": 16, "gammainc": 24, "gammaincc": 24, "betainc": 32}
+BOUNDS = {"gamma": 6, "gammaln": 16, "digamma": 16, "betaln": 16, "gammainc": 24, "gammaincc": 24, "chdtrc": 24}
+BOUNDS |= {"betainc": 32, "betaincc": 32, "stdtr": 48}
 EDGES = [0.0, -0.0, 0.25, -0.25, 1.0, -1.0, 2.0, -3.0, 1000.0, -1000.0, inf, -inf, nan]
 
 
@@ -162,3 +163,9 @@ def test_logsumexp_with_weights(each_executor):
     assert_close(logarithm, want, rtol=1e-14)
     assert_close(sign, [1, -1, 0, 1])
     assert_close(xp.special.logsumexp(x, axis=1, b=weights), [want[0], nan, *want[2:]], rtol=1e-14)
+
+
+def test_single_precision_p_values_of_large_samples(each_executor):
+    df, t = np.array([1e7, 1e8, 198], "float32"), np.array([-0.5, -2, -1], "float32")
+    assert_close(scipy.special.stdtr(xp.asarray(df), xp.asarray(t)), scipy.special.stdtr(df.astype(float), t), 4e-6)
+    assert_close(xp.special.betainc(xp.asarray(99.0), 99.0, 0.465504), 0.165840, 1e-5)

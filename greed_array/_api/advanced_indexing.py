@@ -11,9 +11,10 @@ from .._core import dtypes, elementwise, memory, placement
 from .._core.bounds import check_bounds
 from .._core.elementwise import apply
 from .._core.layout import Shape
+from .._core.locking import lock
 from .._core.ops import OPS
 from .._core.values import Handle, Node, Scalar, Value, View
-from .._host import indexing as host_indexing
+from .._host import shortcuts
 from .positions import common_shape, fitted, index_value, true_positions
 
 _ALL = slice(None)
@@ -167,11 +168,12 @@ def put(target: View, key: Any, source: Value | Scalar) -> None:
     indices, shape, from_masks = selection.indices()
     source = fitted(source, shape, base.dtype)
     # A host target is small, so it moves only for a GPU operand.
-    executor = memory.begin_write(0, base, source, *indices)
-    try:
-        executor.scatter(base, indices, source, "" if from_masks else _PUT, axis, distinct=from_masks)
-    except IndexError as error:
-        raise selection.explained(error, target.shape, _PUT) from None
+    with lock:
+        executor = memory.begin_write(0, base, source, *indices)
+        try:
+            executor.scatter(base, indices, source, "" if from_masks else _PUT, axis, distinct=from_masks)
+        except IndexError as error:
+            raise selection.explained(error, target.shape, _PUT) from None
 
 
 def _fill(target: View, mask: Value, axis: int, source: Value | Scalar) -> None:
@@ -184,10 +186,11 @@ def _fill(target: View, mask: Value, axis: int, source: Value | Scalar) -> None:
         source = spread[(_ALL,) * axis + (None,) * (stop - axis - 1)]
     if stop < ndim:
         mask = memory.stored(mask)[(..., *(None,) * (ndim - stop))]
-    executor = memory.begin_write(0, target, mask, source)
-    if executor is target.device._host:
-        host_indexing.fill(target, mask, source)
-    else:
-        executor.assign(
-            target, apply(OPS["where"], mask, source.number if isinstance(source, Scalar) else source, target)
-        )
+    with lock:
+        executor = memory.begin_write(0, target, mask, source)
+        if executor is target.device._host:
+            shortcuts.fill(target, mask, source)
+        else:
+            executor.assign(
+                target, apply(OPS["where"], mask, source.number if isinstance(source, Scalar) else source, target)
+            )

@@ -7,6 +7,7 @@ import numpy as np
 
 from .._core import dtypes, layout, memory, placement
 from .._core.elementwise import as_dtype
+from .._core.locking import lock
 from .._core.values import Value, host_view
 from .advanced_indexing import INDEXED_WORK
 from .array import Array, wrap
@@ -77,6 +78,7 @@ def put_along_axis(x: Array, indices: Array, /, values: Array | complex, axis: i
         target, axis = memory.reshaped(whole, (whole.size,)), 0
     key = _along_axis(target, indices, axis, "put_along_axis")
     source = fitted(assigned_value(values, target), common_shape(key), target.dtype)
-    memory.begin_write(0, target, source, *key).scatter(target, key, source, "put_along_axis")
+    with lock:
+        memory.begin_write(0, target, source, *key).scatter(target, key, source, "put_along_axis")
     if target.storage is not whole.storage:
         memory.assign(whole, memory.reshaped(target, whole.shape))

@@ -172,7 +172,7 @@ class NdarrayMethods(Handle):
         if not index:
             if self._value.size != 1:
                 raise ValueError(f"only an array with one element converts to a scalar, but the shape is {shape}")
-            return self._host_copy().item()
+            return self.to_numpy().item()
         position = layout.as_integers(_one_or_many(index))
         if len(position) == 1 and len(shape) != 1:
             if not -self._value.size <= position[0] < self._value.size:
@@ -182,19 +182,20 @@ class NdarrayMethods(Handle):
             raise ValueError(f"{len(position)} indices do not name one element of shape {shape}")
         return memory.to_host(memory.stored(self._value)[position]).item()
 
+    def to_numpy(self) -> HostArray:
+        """A NumPy copy. By this method matplotlib knows a table from a list of rows."""
+        return memory.to_host(self._value)
+
     def tolist(self) -> Any:
         """The elements as nested lists of Python scalars."""
-        return self._host_copy().tolist()
+        return self.to_numpy().tolist()
 
     def tobytes(self, order: Any = "C") -> bytes:
         """The elements' bytes."""
-        return self._host_copy().tobytes(order)
+        return self.to_numpy().tobytes(order)
 
     def __round__(self, ndigits: int | None = None) -> Any:
         """Python's `round` of a 0-d array, which stands where NumPy would give a scalar."""
         if self._value.shape:
             raise TypeError(f"round() takes a 0-d array, but the shape is {self._value.shape}; use its round method")
         return round(self.item(), ndigits)
-
-    def _host_copy(self) -> HostArray:
-        return memory.to_host(self._value)

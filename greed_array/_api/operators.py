@@ -9,6 +9,7 @@ import numpy as np
 from .._core import dtypes, elementwise, layout, memory
 from .._core.dtypes import NUMBER_TYPES, DType, OperandType
 from .._core.elementwise import apply
+from .._core.locking import lock
 from .._core.ops import OPS, Op
 from .._core.settings import settings
 from .._core.values import Node, Value, View
@@ -73,14 +74,15 @@ def in_place(op: Op, target: Value, other: Any) -> Value:
         return elementwise.as_dtype(binary(op, target, other), target.dtype)
     view: View = memory.stored(target)
     # The readers go first: the expression below is one too, and must not be stored on its own.
-    executor = memory.begin_write(0, view) if scalar else memory.begin_write(0, view, other)
-    result = binary(op, view, other)
-    if result.dtype is not view.dtype:
-        result = elementwise.convert(result, view.dtype)
-    if isinstance(result, Node) and executor is view.device._host:
-        memory.assign(view, result)
-    else:
-        executor.assign(view, result)
+    with lock:
+        executor = memory.begin_write(0, view) if scalar else memory.begin_write(0, view, other)
+        result = binary(op, view, other)
+        if result.dtype is not view.dtype:
+            result = elementwise.convert(result, view.dtype)
+        if isinstance(result, Node) and executor is view.device._host:
+            memory.assign(view, result)
+        else:
+            executor.assign(view, result)
     return view
 
 

@@ -12,7 +12,7 @@ from .._core.elementwise import apply, as_dtype
 from .._core.layout import Shape
 from .._core.ops import OPS
 from .._core.values import Handle, Ramp, Scalar, Value, View, host_view
-from .._host import indexing as host_indexing
+from .._host import shortcuts
 from .conversion import arrays_in, from_object
 
 
@@ -43,7 +43,7 @@ def true_positions(mask: Value, dtype: DType) -> list[Value]:
     """For each axis, the positions of a mask's true elements: as `dtype` on the GPU, and as int64 on the host."""
     device, shape = mask.device, mask.shape
     if placement.executor_for(mask.size, mask) is device._host:
-        return host_indexing.nonzero(mask)
+        return shortcuts.nonzero(mask)
     if len(shape) == 1:
         return [device._gpu.compress(mask, gpu_ramp(device, shape, dtype))]
     rest: Value = device._gpu.compress(mask, gpu_ramp(device, shape, dtypes.uint32))

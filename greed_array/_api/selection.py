@@ -6,7 +6,7 @@ from .._core import dtypes, layout, memory, placement
 from .._core.elementwise import apply, as_dtype, convert
 from .._core.ops import OPS
 from .._core.values import Value, View
-from .._host import indexing as host_indexing
+from .._host import shortcuts
 from .array import Array, wrap
 from .conversion import value_of
 from .positions import gpu_ramp, index_value, true_positions
@@ -68,7 +68,7 @@ def _repeated(value: Value, counts: Value, axis: int) -> View:
             _check_count(int(memory.to_host(reduced("min", counts, None, keepdims=False))))
     shape = (*value.shape[:axis], total, *value.shape[axis + 1 :])
     if placement.executor_for(prod(shape), value, counts) is device._host:
-        return host_indexing.repeat(value, counts, axis)
+        return shortcuts.repeat(value, counts, axis)
     gpu = device._gpu
     gpu.check_size(shape, value.dtype)
     if 0 in shape:

@@ -11,6 +11,7 @@ from .dtypes import DType
 from .elementwise import convert, gpu_operand
 from .executor import Executor
 from .layout import Shape
+from .locking import lock
 from .values import HostArray, Scalar, Value, View, host_view
 
 
@@ -57,7 +58,10 @@ def reshaped(value: Value, shape: Shape) -> View:
 
 
 def begin_write(work: float, target: View, *operands: Value | Scalar) -> Executor:
-    """Readies `target` for a primitive that writes to it, and returns the executor to run that on."""
+    """Readies `target` for a primitive that writes to it, and returns the executor to run that on.
+
+    Unless no other thread has `target`, hold `lock` until the write is done, or its storage may move in between.
+    """
     if layout.repeats_elements(target.shape, target.strides):
         raise ValueError(
             f"assignment destination of shape {target.shape} is read-only: it is a broadcast or a sliding window, "
@@ -91,7 +95,8 @@ def assign(target: View, value: Value | Scalar) -> None:
     if not isinstance(value, Scalar) and value.dtype is not target.dtype:
         value = convert(value, target.dtype)
     # A host target is small, so it moves only for a GPU value.
-    executor = begin_write(0, target, value)
-    if not isinstance(value, Scalar) and executor is not target.device._host:
-        value = gpu_operand(value)
-    executor.assign(target, value)
+    with lock:
+        executor = begin_write(0, target, value)
+        if not isinstance(value, Scalar) and executor is not target.device._host:
+            value = gpu_operand(value)
+        executor.assign(target, value)

@@ -74,12 +74,15 @@ class View:
         """The same window on a host storage, as a NumPy array that shares it."""
         array = self._array
         if array is None:
-            width = self.dtype.itemsize
+            width, host = self.dtype.itemsize, self.storage.host
+            if host is None:
+                # Another thread has moved the storage since this reader chose the host.
+                return self.device._gpu.download(self)
             if 0 in self.shape:
                 array = np.empty(self.shape, self.dtype)
             else:
                 strides = [stride * width for stride in self.strides]
-                array = np.ndarray(self.shape, self.dtype, self.storage.host, self.offset * width, strides)
+                array = np.ndarray(self.shape, self.dtype, host, self.offset * width, strides)
             self._array = array
         return array
 

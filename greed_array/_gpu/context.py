@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from math import prod
 from typing import Any, Protocol, TypeVar, cast
+from weakref import WeakSet
 
 import numpy as np
 
@@ -40,6 +41,8 @@ class Context(ABC):
     def __init__(self, device: Device, adapter: Adapter) -> None:
         self.device = device
         self.runtime = Runtime(adapter, on_loss=device._forget_gpu)
+        self.runtime.pool.before_release = self._drop_copies
+        self._mirrored: WeakSet[Storage] = WeakSet()
         self.max_bytes = self.runtime.pool.max_bytes
         self._builder = lru_cache(maxsize=None)(Builder)
         self._kernel = lru_cache(maxsize=MAX_KERNELS)(self._build_kernel)
@@ -126,11 +129,15 @@ class Context(ABC):
         storage = value.storage
         if storage.host is None:
             return value
-        mirror = storage.mirror
-        if mirror is None or mirror.buffer.pool is not self.runtime.pool:
-            mirror = Storage()
-            self._send(mirror, storage.host)
-            storage.mirror = mirror
+        with lock:
+            if storage.host is None:
+                return value
+            mirror = storage.mirror
+            if mirror is None or mirror.buffer.pool is not self.runtime.pool:
+                mirror = Storage()
+                self._send(mirror, storage.host)
+                storage.mirror = mirror
+                self._mirrored.add(storage)
         return View(self.device, mirror, value.dtype, value.shape, value.strides, value.offset)
 
     def contiguous(self, value: Value) -> View:
@@ -193,6 +200,11 @@ class Context(ABC):
         return self.runtime.pool.usage()
 
     def empty_cache(self) -> None:
-        # Plans hold tables, such as an FFT's twiddles.
-        self._plan.cache_clear()
         self.runtime.pool.release()
+
+    def _drop_copies(self) -> None:
+        """Lets go of the buffers that can be made again: mirrors, and plans' tables such as an FFT's twiddles."""
+        self._plan.cache_clear()
+        for storage in self._mirrored:
+            storage.mirror = None
+        self._mirrored.clear()

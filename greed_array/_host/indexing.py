@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from .._core import dtypes
 from .._core.bounds import check_bounds
 from .._core.values import Scalar, Value, View
-from .support import array_of, positions_like, primitive, result_like
+from .support import array_of, result_like
 
 _ALL = slice(None)
 
@@ -50,21 +48,3 @@ def scatter(
         target.numpy()[tuple(key)] = array_of(value).copy()
     except IndexError as error:
         raise IndexError(f"{error} in {operation}") from None
-
-
-# The GPU composes the rest from primitives. NumPy has them whole, and a small array's time is all overhead.
-
-
-@primitive
-def nonzero(mask: Value) -> list[Value]:
-    return [positions_like(mask, positions) for positions in array_of(mask).nonzero()]
-
-
-@primitive
-def repeat(value: Value, counts: Value, axis: int) -> View:
-    return result_like(value, array_of(value).repeat(array_of(counts), axis))
-
-
-@primitive
-def fill(target: View, mask: Value, value: Value | Scalar) -> None:
-    np.copyto(target.numpy(), array_of(value).copy(), where=array_of(mask).copy())

@@ -26,6 +26,8 @@ def register_chunk_type(array_type: type) -> None:
         percentile_lookup.register(array_type, _percentiles)
         to_numpy_dispatch.register(array_type, _to_numpy)
         dask.array.register_chunk_type(array_type)
+        # The other method, which a cluster may choose, needs chunks that export a buffer.
+        dask.config.update_defaults({"array": {"rechunk": {"method": "tasks"}}})
 
 
 def _to_numpy(x: Any) -> Any:

@@ -98,6 +98,8 @@ def _average(a: Any, axis: Any = None, weights: Any = None, *, keepdims: bool = 
         if not isinstance(axis, int) or weights.shape != (a.shape[layout.as_axis(axis, a.ndim)],):
             raise TypeError(f"weights of shape {weights.shape} do not match axis {axis} of shape {a.shape}")
         weights = xp.broadcast_to(weights[(..., *[None] * (a.ndim - 1 - axis % a.ndim))], a.shape)
+    # Products of integers would wrap.
+    weights = weights * 1.0 if weights.dtype.kind in "biu" and a.dtype.kind in "biu" else weights
     total = xp.sum(weights, axis=axis, keepdims=keepdims)
     if xp.any(total == 0):
         raise ZeroDivisionError("weights sum to zero, can't be normalized")

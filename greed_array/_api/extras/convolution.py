@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Literal
 
 from ..._core import dtypes, memory, placement
+from ..._host import shortcuts
 from .. import statistical
 from ..array import Array, wrap
 from ..conversion import values_of
@@ -13,8 +14,8 @@ from ..searching import where
 from .padding import pad
 from .views import sliding_window_view
 
-# The products in one step. The host may store them all, and the GPU must finish before a watchdog ends it.
-_HOST_PRODUCTS, _GPU_PRODUCTS = 1 << 20, 1 << 31
+# The products in one step, which the GPU must finish before a watchdog ends it.
+_PRODUCTS = 1 << 31
 # The most outputs in one step where the kernel hangs over an end of the signal.
 _EDGE_ROWS = 1 << 10
 
@@ -31,6 +32,8 @@ def convolve(a: Array, v: Array, mode: Literal["full", "same", "valid"] = "full"
     margins = {"full": (taps - 1, taps - 1), "same": (taps // 2, (taps - 1) // 2), "valid": (0, 0)}
     if mode not in margins:
         raise ValueError(f"mode must be 'full', 'same' or 'valid', not {mode!r}")
+    if placement.executor_for(signal.size * taps / 4, *values) is signal.device._host:
+        return wrap(shortcuts.convolve(signal._value, kernel._value, mode))
     before, after = margins[mode]
     kernel = kernel[::-1]
     windows = sliding_window_view(pad(signal, (before, after)) if before else signal, taps)
@@ -49,8 +52,7 @@ def convolve(a: Array, v: Array, mode: Literal["full", "same", "valid"] = "full"
     if windows.size <= _EDGE_ROWS**2:
         return overhanging(slice(None), slice(None))
 
-    on_host = placement.executor_for(windows.size, *values) is signal.device._host
-    step = max((_HOST_PRODUCTS if on_host else _GPU_PRODUCTS) // taps, 1)
+    step = max(_PRODUCTS // taps, 1)
     edge_step = min(step, _EDGE_ROWS)
     starts = [
         *range(0, before, edge_step),

@@ -6,8 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from ..._core import dtypes, layout
+from ..._core import dtypes, layout, placement
 from ..._core.elementwise import as_dtype
+from ..._host import shortcuts
 from .. import statistical
 from ..array import Array, wrap
 from ..conversion import from_object, value_of
@@ -42,6 +43,9 @@ def bincount(x: Array, /, weights: Array | None = None, minlength: int = 0) -> A
     if operator.index(minlength) < 0:
         raise ValueError(f"minlength must not be negative, but is {minlength}")
     terms = None if weights is None else _as_weights(weights, labels)
+    operands = [each._value for each in (labels, terms) if each is not None]
+    if bins and placement.executor_for(labels.size + max(bins, minlength), *operands) is labels.device._host:
+        return wrap(shortcuts.bincount(minlength, *operands))
     result = zeros(max(bins, minlength), dtype=dtypes.int64 if terms is None else terms.dtype, device=labels.device)
     if not bins:
         return result

@@ -10,7 +10,9 @@ from .table import SPECIAL_OPS
 
 __all__ = [
     "betainc",
+    "betaincc",
     "betaln",
+    "chdtrc",
     "digamma",
     "entr",
     "erf",
@@ -31,6 +33,7 @@ __all__ = [
     "ndtri",
     "psi",
     "rel_entr",
+    "stdtr",
     "xlog1py",
     "xlogy",
 ]
@@ -50,9 +53,19 @@ def betainc(a: Array | float, b: Array | float, x: Array | float, /) -> Array:
     return _special("betainc", a, b, x)
 
 
+def betaincc(a: Array | float, b: Array | float, x: Array | float, /) -> Array:
+    """`1 - betainc(a, b, x)`, accurate where that is tiny."""
+    return _special("betaincc", a, b, x)
+
+
 def betaln(a: Array | float, b: Array | float, /) -> Array:
     """The logarithm of the beta function's absolute value."""
     return _special("betaln", a, b)
+
+
+def chdtrc(df: Array | float, x: Array | float, /) -> Array:
+    """The chi-squared distribution's probability above `x`."""
+    return _special("chdtrc", df, x)
 
 
 def digamma(x: Array | float, /) -> Array:
@@ -148,6 +161,11 @@ def ndtri(p: Array | float, /) -> Array:
 def rel_entr(x: Array | float, y: Array | float, /) -> Array:
     """`x * log(x / y)`; 0 where `x` is 0 and `y` is not negative, and inf elsewhere outside the domain."""
     return _special("rel_entr", x, y)
+
+
+def stdtr(df: Array | float, t: Array | float, /) -> Array:
+    """Student's t distribution's probability below `t`."""
+    return _special("stdtr", df, t)
 
 
 def xlog1py(x: Array | complex, y: Array | complex, /) -> Array:

@@ -5,12 +5,16 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
+import numpy as np
+
 from ..._core.ops import FLOATING, REAL_FLOATING, Op
 from ..._core.values import HostArray
 
 _COSTS = {
     "betainc": 1500,
+    "betaincc": 1500,
     "betaln": 400,
+    "chdtrc": 1000,
     "digamma": 120,
     "entr": 40,
     "erf": 80,
@@ -30,6 +34,7 @@ _COSTS = {
     "ndtr": 80,
     "ndtri": 80,
     "rel_entr": 80,
+    "stdtr": 1500,
     "xlog1py": 55,
     "xlogy": 40,
 }
@@ -43,7 +48,9 @@ def _in_scipy(name: str, *arrays: HostArray) -> Any:
         raise ImportError(
             f"special.{name} needs SciPy on the cpu device: pip install 'greed_array[special]'"
         ) from error
-    return getattr(special, name)(*arrays)
+    # Some of SciPy's single-precision loops, such as betainc's, lose half of their digits.
+    dtype = np.result_type(*arrays)
+    return getattr(special, name)(*(np.asarray(each, np.promote_types(dtype, float)) for each in arrays)).astype(dtype)
 
 
 _HAS_SCIPY = find_spec("scipy") is not None

@@ -19,6 +19,9 @@ _IMPURE = re.compile(
     r"@\s*\w+|\bvar\s*<\s*(?:private|workgroup|storage|uniform|immediate)|\b(?:override|enable|requires)\b"
     r"|\b(?:\w+Barrier|subgroup[A-Z_]\w*|quad(?:Broadcast|Swap)\w*)\b"
 )
+# Vulkan defines these for narrower floats only. Given a double they compile, and return garbage.
+_SINGLE_ONLY = re.compile(r"(?<![\w.])(?:exp2?|log2?|pow|a?(?:sin|cos|tan)h?|atan2|degrees|radians)(?=\s*\()")
+_DOUBLE = re.compile(r"\b(?:f64|float64|complex128)|\dlf\b")
 # Guesses at the instructions of an operator, a call and a loop.
 _COSTS = {re.compile(r"[-+*/%<>&|^]"): 1, re.compile(r"\w\("): 10, re.compile(r"\b(?:for|while|loop)\b"): 200}
 
@@ -39,6 +42,9 @@ def operation(gpu: Context, source: Source, generic: DType, inputs: tuple[DType,
         text = specialise(text, {"T": generic}, gpu.traits)
     except (ValueError, OverflowError) as error:
         raise KernelCompileError(f"{source.name}: {error}") from None
+
+    if _DOUBLE.search(text):
+        text = _SINGLE_ONLY.sub(lambda call: call[0] if call[0] in declared else f"float64_{call[0]}", text)
 
     # Several users' functions may meet in one kernel, so each gets names of its own.
     function = "custom_" + hashlib.sha256(text.encode()).hexdigest()[:16]

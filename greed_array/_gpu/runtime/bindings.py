@@ -5,6 +5,7 @@ which cffi takes 30 ms each to parse, so here a type comes from the function tha
 """
 
 import ctypes
+import logging
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
@@ -16,6 +17,9 @@ Handle: TypeAlias = Any
 Kept = TypeVar("Kept")
 
 NULL = ffi.NULL
+
+# wgpu also logs the compile errors that we raise. With no handler, logging would print them.
+logging.getLogger("wgpu").addHandler(logging.NullHandler())
 
 
 def argument_type(function: Any, position: int) -> Any:

@@ -3,9 +3,12 @@
 import gc
 import logging
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from weakref import ref
 
+from ..._core.deferred import store_small_readers
 from ..._core.errors import DeviceLostError
 from ..._core.locking import lock
 from ..._core.settings import settings
@@ -58,6 +61,11 @@ class Pool:
         self._on_return = self._returned.append
         self._bindings: dict[tuple[object, ...], Binding] = {}
         self._in_use = self._pooled = self._peak = 0
+        # Lets the caches above give their buffers up.
+        self.before_release: Callable[[], object] = bool
+        # Each time that the arrays have grown by a quarter, they are searched for parents that can be let go.
+        self._unpin_at = 0
+        self._is_unpinning = False
 
     def allocate(self, storage: Storage, nbytes: int) -> None:
         """Gives `storage` a buffer of at least `nbytes`, until it dies."""
@@ -90,12 +98,30 @@ class Pool:
             self._pooled += buffer.nbytes
             self._free[buffer.nbytes].append(buffer)
 
+    def _unpin(self, wanted: int) -> None:
+        """Frees the large buffers that only small deferred values, such as a kept `x[0]`, still hold."""
+        if self._is_unpinning:
+            return
+        self._is_unpinning = True
+        try:
+            with suppress(MemoryError):
+                for lease in list(self._leases.values()):
+                    store_small_readers(lease(), lease.buffer.nbytes)
+        finally:
+            self._is_unpinning = False
+            self._reclaim()
+            self._unpin_at = (self._in_use + wanted) * 5 // 4
+
     def _obtain(self, size: int) -> Buffer:
+        if self._in_use + size > self._unpin_at:
+            self._unpin(size)
         try:
             return self._reuse_or_create(size)
         except MemoryError:
             _log.info("could not allocate %d bytes; releasing pooled memory and trying again", size)
         gc.collect()
+        self.release()
+        self._unpin(size)
         self.release()
         try:
             return self._reuse_or_create(size)
@@ -145,10 +171,11 @@ class Pool:
     def release(self) -> None:
         """Gives every pooled buffer back to the driver."""
         with lock:
+            self.before_release()
             self._reclaim()
             self._trim(0)
             self._finish()
-            self._peak = self._in_use
+            self._peak = self._unpin_at = self._in_use
 
     def usage(self) -> tuple[int, int]:
         """The bytes in use and the bytes pooled."""

@@ -19,8 +19,6 @@ from .transfers import Transfers
 
 # Positions are 32-bit integers in every kernel.
 MAX_BYTES = 1 << 31
-# Sleeping adds latency to a short wait, but a software adapter needs the core that spinning takes.
-_HARDWARE_SPIN_SECONDS = 0.02
 
 
 class Runtime:
@@ -29,7 +27,7 @@ class Runtime:
     def __init__(self, adapter: Adapter, on_loss: Callable[[], object]) -> None:
         self.adapter = adapter
         self.connection = Connection(adapter, on_loss)
-        self.stream = Stream(self.connection, _HARDWARE_SPIN_SECONDS if adapter.is_hardware else 0)
+        self.stream = Stream(self.connection, adapter.is_hardware)
         limits = adapter.limits
         max_bytes = min(limits["maxStorageBufferBindingSize"], limits["maxBufferSize"], MAX_BYTES - 1)
         self.pool = Pool(self.connection, self.stream, max_bytes)

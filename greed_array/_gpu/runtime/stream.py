@@ -16,14 +16,19 @@ _BATCH_DISPATCHES = 48
 _BATCH_BYTES = 1 << 26
 # A program that never reads waits for the device after this many submits.
 _MAX_SUBMITS_IN_FLIGHT = 96
+# Sleeping adds latency to a short wait.
+_SPIN_SECONDS = 0.02
 
 
 class Stream:
     """The commands recorded for one device. Recording needs `lock`."""
 
-    def __init__(self, connection: Connection, spin_seconds: float) -> None:
+    def __init__(self, connection: Connection, is_hardware: bool) -> None:
         self._connection = connection
-        self._spin_seconds = spin_seconds
+        # A software adapter needs the core that spinning takes. And Mesa's submit blocks, deaf to Ctrl-C, until the
+        # one before it has run.
+        self._spin_seconds = _SPIN_SECONDS if is_hardware else 0
+        self._max_in_flight = _MAX_SUBMITS_IN_FLIGHT if is_hardware else 1
         self._recorded: list[Dispatch] = []
         self._parameters = bytearray()
         self._traffic = 0
@@ -73,7 +78,7 @@ class Stream:
         with lock:
             if not (self._recorded or copies or self._traffic):
                 return
-            if self.batch - self._finished >= _MAX_SUBMITS_IN_FLIGHT:
+            if self.batch - self._finished >= self._max_in_flight:
                 self.wait()
             connection = self._connection
             if self._finished == self.batch and self._traffic >= _BATCH_BYTES and not copies and timing is None:

@@ -65,23 +65,51 @@ fn T_beta_near_one(a: T, b: T, y: T) -> T {
     return T_small_shape_complement(b, y, T_multiply(a, y), logarithm);
 }
 
-fn T_betainc(a: T, b: T, x: T) -> T {
-    let all_at_zero = T_iszero(a) | T_isinf(b);
-    let all_at_one = T_iszero(b) | T_isinf(a);
-    let in_domain = T_less_equal(T(0), a) & T_less_equal(T(0), b) & T_less_equal(T(0), x) & T_less_equal(x, T(1));
+fn T_incomplete_beta(first: T, second: T, point: T, complement: bool) -> T {
+    let all_at_zero = T_iszero(first) | T_isinf(second);
+    let all_at_one = T_iszero(second) | T_isinf(first);
+    let in_domain = T_less_equal(T(0), first) & T_less_equal(T(0), second)
+        & T_less_equal(T(0), point) & T_less_equal(point, T(1));
     if !in_domain | (all_at_zero & all_at_one) {
         return T(nan);
     }
-    let y = T_ordered_sum(T(1), T_negative(x));
-    if all_at_zero | all_at_one | T_iszero(x) | T_iszero(y.high) {
-        return T_fence(T_select(T(0), T(1), T_iszero(y.high) | (all_at_zero & !T_iszero(x))));
+    let rest = T_subtract(T(1), point);
+    if all_at_zero | all_at_one | T_iszero(point) | T_iszero(rest) {
+        return T_fence(T_select(T(0), T(1), (T_iszero(rest) | (all_at_zero & !T_iszero(point))) != complement));
     }
+    // In the upper half `rest` is exact, and the upper tail is the lower one of the mirrored distribution.
+    let mirrored = complement & !T_below(point, T(0.5));
+    let upper = complement & !mirrored;
+    let a = T_select(first, second, mirrored);
+    let b = T_select(second, first, mirrored);
+    let x = T_select(point, rest, mirrored);
+    let y = T_ordered_sum(T(1), T_negative(x));
     let lower_half = T_below(x, T(0.5));
-    if !lower_half & T_below(b, T(1)) & T_below(T_multiply(a, y.high), T(1)) {
-        return T_beta_near_one(a, b, y.high);
+    let near_zero = lower_half & T_below(a, T(1)) & T_below(T_multiply(b, x), T(1));
+    let near_one = !lower_half & T_below(b, T(1)) & T_below(T_multiply(a, y.high), T(1));
+    if select(near_one, near_zero, upper) {
+        return T_beta_near_one(T_select(a, b, upper), T_select(b, a, upper), T_select(y.high, x, upper));
     }
     // Shapes whose sum overflows make a step, and so do their halves.
     let scale = T_select(T(0.5), T(1), T_isfinite(T_add(a, b)));
-    let near_zero = lower_half & T_below(a, T(1)) & T_below(T_multiply(b, x), T(1));
-    return T_tail_on_side(T_beta_tail(T_multiply(a, scale), T_multiply(b, scale), x, y, near_zero), false);
+    return T_tail_on_side(T_beta_tail(T_multiply(a, scale), T_multiply(b, scale), x, y, near_zero), upper);
+}
+
+fn T_betainc(a: T, b: T, x: T) -> T { return T_incomplete_beta(a, b, x, false); }
+fn T_betaincc(a: T, b: T, x: T) -> T { return T_incomplete_beta(a, b, x, true); }
+
+// Of `df / (t^2 + df)` and 1 less that, it passes on the smaller: the other rounds to 1 for large samples.
+fn T_stdtr(df: T, t: T) -> T {
+    if !T_less(T(0), df) {
+        return T(nan);
+    }
+    // From here on the distribution is the normal one, to within rounding.
+    let freedom = T_minimum(df, T({{ 2.0 ** (finfo(T).nmant + 24) }}));
+    let half = T_multiply(freedom, T(0.5));
+    let square = T_multiply(t, t);
+    let central = T_less(square, freedom);
+    let share = T_divide(T_select(freedom, square, central), T_add(square, freedom));
+    let both = T_incomplete_beta(T_select(half, T(0.5), central), T_select(T(0.5), half, central), share, central);
+    let tail = T_multiply(both, T(0.5));
+    return T_select(T_subtract(T(1), tail), tail, T_signbit(t));
 }

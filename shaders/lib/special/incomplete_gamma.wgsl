@@ -61,3 +61,4 @@ fn T_incomplete_gamma(a: T, x: T, upper: bool) -> T {
 
 fn T_gammainc(a: T, x: T) -> T { return T_incomplete_gamma(a, x, false); }
 fn T_gammaincc(a: T, x: T) -> T { return T_incomplete_gamma(a, x, true); }
+fn T_chdtrc(df: T, x: T) -> T { return T_gammaincc(T_multiply(df, T(0.5)), T_multiply(x, T(0.5))); }

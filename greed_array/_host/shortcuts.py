@@ -1,0 +1,36 @@
+"""What the GPU composes from primitives, but NumPy has whole. A small array's time is all overhead."""
+
+from typing import Literal
+
+import numpy as np
+
+from .._core.values import Scalar, Value, View
+from .support import array_of, positions_like, primitive, result_like
+
+
+@primitive
+def nonzero(mask: Value) -> list[Value]:
+    return [positions_like(mask, positions) for positions in array_of(mask).nonzero()]
+
+
+@primitive
+def repeat(value: Value, counts: Value, axis: int) -> View:
+    return result_like(value, array_of(value).repeat(array_of(counts), axis))
+
+
+@primitive
+def fill(target: View, mask: Value, value: Value | Scalar) -> None:
+    np.copyto(target.numpy(), array_of(value).copy(), where=array_of(mask).copy())
+
+
+@primitive
+def bincount(minlength: int, labels: Value, weights: Value | None = None) -> View:
+    indices = array_of(labels).astype(np.intp, copy=False)
+    if weights is None:
+        return positions_like(labels, np.bincount(indices, minlength=minlength))
+    return result_like(labels, np.bincount(indices, array_of(weights), minlength).astype(weights.dtype, copy=False))
+
+
+@primitive
+def convolve(signal: Value, kernel: Value, mode: Literal["full", "same", "valid"]) -> View:
+    return result_like(signal, np.convolve(array_of(signal), array_of(kernel), mode))
