@@ -118,3 +118,14 @@ def test_fills_and_grids(each_executor):
             xp.meshgrid(*map(xp.asarray, vectors), indexing=indexing), np.meshgrid(*vectors, indexing=indexing)
         ):
             assert_same(got, want)
+
+
+def test_python_floats_beside_a_double_array_keep_their_digits(each_executor):
+    x = xp.asarray(np.array([0.1]))
+    assert_same(x == [0.1], [True])
+    assert_same(x @ [1e60], 0.1 * 1e60)
+    assert_same(xp.concat([x, [1e300]]), [0.1, 1e300])
+    assert_same(np.append(x, 0.3), [0.1, 0.3])
+    assert_same(np.hstack([0.3, x]), [0.3, 0.1])
+    assert_same(xp.asarray([x, [0.3]]), [[0.1], [0.3]])
+    assert (xp.astype(x, xp.float32) + [0.1]).dtype == xp.float32  # noqa: RUF005

@@ -110,3 +110,14 @@ def test_a_grid_past_65535_workgroups():
     flags = xp.ones(size, dtype=xp.bool)
     xp.synchronize(flags)
     assert int(xp.count_nonzero(flags)) == size
+
+
+def test_columns_of_a_wide_table_fuse_while_memory_grows(rng):
+    a = sample(rng, (20_000, 8), "float32")
+    x = xp.asarray(a)
+    xp.empty_cache()
+    with counting() as change:
+        result = x[:, 0] * 2 + x[:, 1] * 3
+        xp.synchronize(result)
+    assert change.dispatches == 1
+    assert_same(result, a[:, 0] * 2 + a[:, 1] * 3)

@@ -211,3 +211,12 @@ def test_emulated_float64_without_optional_features(rng):
     a, b = regular(rng, 7, "float64"), sample(rng, (5, 7, 1), "float64")
     with xp.config(disable_features=OPTIONAL_FEATURES, limits="webgpu"):
         check_solution(a, b, xp.linalg.solve(xp.asarray(a), xp.asarray(b)))
+
+
+@pytest.mark.parametrize("dtype, decades", [("float32", 30), ("float64", 290), ("complex64", 23)])
+def test_solutions_that_span_the_whole_range(dtype, decades):
+    scales = np.logspace(-decades, decades, 70).astype(dtype)
+    matrices, sides = np.stack([np.diag(scales), np.eye(70, dtype=dtype)]), np.stack([np.ones_like(scales), scales])
+    sides[0, 5] = 0
+    got = host(xp.linalg.solve(xp.asarray(matrices), xp.asarray(sides[..., None])))[..., 0]
+    np.testing.assert_allclose(got, [sides[0] / scales.real, scales], rtol=4 * np.finfo(dtype).eps)

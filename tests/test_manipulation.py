@@ -72,3 +72,11 @@ def test_errors_name_the_shape(action):
 def test_moveaxis_says_which_argument_is_out_of_bounds():
     with pytest.raises(np.exceptions.AxisError, match="destination: axis 2"):
         xp.moveaxis(xp.ones((1, 1)), 0, 2)
+
+
+def test_diff_with_a_scalar_does_not_wrap_unsigned_data(each_executor):
+    assert_same(xp.diff(xp.asarray([1, 2], dtype=xp.uint8), prepend=300), [-299, 1])
+
+
+def test_tile_with_many_dimensions(each_executor):
+    assert xp.tile(xp.ones((1,) * 39 + (2,)), (3,)).shape == (1,) * 39 + (6,)

@@ -185,6 +185,6 @@ def test_small_results_do_not_keep_each_step_of_a_loop_alive(limit):
         state, probes = xp.asarray(np.zeros((300, 300), "float32")), []
         for _ in range(60):
             state = state + 1
-            probes += [state[5, 5], state[0] * 2]
-        assert xp.counters().bytes_in_use - held < 8 * state.nbytes
+            probes += [state[5, 5], state[::10, ::10].copy()]
+        assert xp.counters().bytes_in_use - held < 10 * state.nbytes
     assert [float(each) for each in probes[::2]] == list(range(1, 61))

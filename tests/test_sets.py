@@ -50,3 +50,9 @@ def test_isin_compares_values(each_executor):
     assert_same(xp.isin(small, [], invert=True), [True, True])
     unsigned = xp.asarray([2**64 - 1, 2**60, 2**60 + 1], dtype=xp.uint64)
     assert host(xp.isin(unsigned, xp.asarray([-1, 2**60 + 1]))).tolist() == [False, False, True]
+
+
+def test_a_list_of_integers_is_compared_exactly(each_executor):
+    assert_same(xp.isin(xp.asarray([7, 44], dtype=xp.uint8), [7, 300]), [True, False])
+    assert_same(xp.isin(xp.asarray([7, 44], dtype=xp.uint8), [7, 8]), [True, False])
+    assert_same(xp.isin(xp.asarray([2.0**24, 2]), [2**24 + 1, 2]), [False, True])

@@ -8,7 +8,7 @@ from .._core import dtypes, elementwise
 from .._core.device import Device
 from .._core.dtypes import NUMBER_TYPES, DType
 from .._core.values import Handle, Value
-from .conversion import from_object, value_of
+from .conversion import arrays_in, from_object, value_of
 from .devices import resolve_device
 
 
@@ -27,11 +27,24 @@ def _comparand(obj: Any, other: DType, device: Device | None) -> Value:
             return elementwise.full(resolve_device(device), (), obj, dtype)
         obj = np.asarray(obj)
     value = value_of(obj, device)
+    if isinstance(obj, list | tuple) and value.dtype.kind == "i" and value.size and _are_exact_in(obj, other):
+        return elementwise.as_dtype(value, other)
     if isinstance(obj, list | tuple) and value.dtype.kind in "fc":
         dtype = dtypes.promote(value.dtype, other if other.kind in "fc" else dtypes.narrowed(dtypes.float64))
         if dtype is not value.dtype:
             return from_object(obj, dtype, device)
     return value
+
+
+def _are_exact_in(integers: Any, dtype: DType) -> bool:
+    """Then the other operand, which may be far larger, need not be widened."""
+    if next(arrays_in(integers), None) is not None or dtype.kind not in "iuf":
+        return False
+    exact = np.asarray(integers)
+    ends = int(exact.min()), int(exact.max())
+    if dtype.kind == "f":
+        return max(map(abs, ends)) <= 1 << int(np.finfo(dtype).nmant)
+    return all(dtypes.holds(dtype, end) for end in ends)
 
 
 def comparison_dtype(a: Value, b: Value) -> DType:

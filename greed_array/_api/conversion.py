@@ -1,6 +1,6 @@
 """Turns what users pass for an array into a value."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -29,21 +29,39 @@ def operands_of(*objects: Any) -> list[Any]:
             break
     else:
         return operands
-    device = next((obj._value.device for obj in objects if isinstance(obj, Handle)), None)
-    operands = [obj if type(obj) in NUMBER_TYPES else _operand(obj, device) for obj in objects]
+    device, double = _company(objects)
+    operands = [obj if type(obj) in NUMBER_TYPES else _operand(obj, device, double) for obj in objects]
     if all(type(operand) in NUMBER_TYPES for operand in operands):
         operands[0] = value_of(operands[0])
     return operands
 
 
-def _operand(obj: Any, device: Device | None) -> Any:
+def _company(objects: Sequence[Any]) -> tuple[Device | None, bool]:
+    """The device of the first array among `objects`, and whether any array has double precision."""
+    values = [obj._value for obj in objects if isinstance(obj, Handle)]
+    double = any(dtypes.real_of(value.dtype) is dtypes.float64 for value in values)
+    return values[0].device if values else None, double
+
+
+def each_value(objects: Sequence[Any]) -> list[Value]:
+    """The values of arguments that will be combined. Host data joins the arrays' device, and keeps their precision."""
+    values = [obj._value for obj in objects if isinstance(obj, Handle)]
+    if len(values) == len(objects):
+        return values
+    device, double = _company(objects)
+    return [obj._value if isinstance(obj, Handle) else from_object(obj, None, device, double) for obj in objects]
+
+
+def _operand(obj: Any, device: Device | None, double: bool) -> Any:
+    if isinstance(obj, Handle):
+        return obj._value
     if isinstance(obj, np.generic) and obj.dtype.kind in "biufc":
         # A NumPy scalar promotes as an array does. As a fill, it reaches a kernel as a parameter.
         dtype = host_dtype(obj.dtype)
         return elementwise.full(resolve_device(device), (), obj.item(), dtype)
     if isinstance(obj, int) and not isinstance(obj, bool):
         return int(obj)
-    return value_of(obj, device)
+    return from_object(obj, None, device, double)
 
 
 def values_of(*objects: Any) -> list[Value]:
@@ -78,15 +96,18 @@ def host_dtype(dtype: DType) -> DType:
     return dtypes.narrowed(dtypes.canonical(dtype))
 
 
-def from_object(obj: Any, dtype: DType | None, device: Device | str | None) -> Value:
-    """A new value from a scalar, nested sequences (of arrays too), a buffer, or a NumPy or pandas object."""
+def from_object(obj: Any, dtype: DType | None, device: Device | str | None, double: bool = False) -> Value:
+    """A new value from a scalar, nested sequences (of arrays too), a buffer, or a NumPy or pandas object.
+
+    With no `dtype`, Python floats take the default float, unless they are to stay `double`.
+    """
     if isinstance(obj, list | tuple) and (inner := next(arrays_in(obj), None)) is not None:
         return _stacked(obj, dtype, inner._value.device if device is None else resolve_device(device))
-    array, found = _as_numpy(obj, dtype)
+    array, found = _as_numpy(obj, dtype, double)
     return memory.from_host(resolve_device(device), array, found)
 
 
-def _as_numpy(obj: Any, dtype: DType | None) -> tuple[HostArray, DType]:
+def _as_numpy(obj: Any, dtype: DType | None, double: bool) -> tuple[HostArray, DType]:
     literal = type(obj) in NUMBER_TYPES or isinstance(obj, list | tuple | range)
     if isinstance(obj, np.ma.MaskedArray) and np.ma.is_masked(obj):
         raise TypeError("a masked array would lose its mask; pass its .filled(value)")
@@ -105,7 +126,7 @@ def _as_numpy(obj: Any, dtype: DType | None) -> tuple[HostArray, DType]:
         raise TypeError(f"cannot make an array from {what}: it takes booleans and numbers that fit in 64 bits")
     if dtype is not None:
         return (array.real if array.dtype.kind == "c" and dtype.kind not in "cb" else array), dtype
-    if literal and array.dtype.kind in "fc" and not _holds_numpy(obj):
+    if literal and array.dtype.kind in "fc" and not double and not _holds_numpy(obj):
         return array, dtypes.default_for(float if array.dtype.kind == "f" else complex)
     return array, host_dtype(array.dtype)
 
@@ -134,12 +155,13 @@ def _holds_numpy(obj: Any) -> bool:
 
 def _stacked(items: list[Any] | tuple[Any, ...], dtype: DType | None, device: Device) -> Value:
     """Nested sequences that hold arrays, joined on the device."""
+    double = _company(list(arrays_in(items)))[1]
     parts = [
         item
         if type(item) in NUMBER_TYPES
         else moved(item._value, device)
         if isinstance(item, Handle)
-        else from_object(item, dtype, device)
+        else from_object(item, dtype, device, double)
         for item in items
     ]
     shapes = {getattr(part, "shape", ()) for part in parts}

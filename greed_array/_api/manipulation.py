@@ -5,9 +5,9 @@ from math import prod
 
 from .._core import dtypes, elementwise, layout, memory, placement
 from .._core.layout import Axes, Shape
-from .._core.values import Handle, Value, View
+from .._core.values import Value, View
 from .array import Array, wrap
-from .conversion import value_of
+from .conversion import each_value, value_of
 
 __all__ = [
     "broadcast_arrays",
@@ -36,8 +36,7 @@ def _values(arrays: Sequence[Array], operation: str) -> list[Value]:
     arrays = list(arrays)
     if not arrays:
         raise ValueError(f"{operation} needs at least one array")
-    device = next((x._value.device for x in arrays if isinstance(x, Handle)), None)
-    return [value_of(x, device) for x in arrays]
+    return each_value(arrays)
 
 
 def _room_for(values: Sequence[Value], shape: Shape) -> View:
@@ -194,10 +193,9 @@ def tile(x: Array, repetitions: tuple[int, ...], /) -> Array:
     counts, view = layout.as_shape(repetitions), view_of(x)
     ndim = max(len(counts), len(view.shape))
     counts, view = (1,) * (ndim - len(counts)) + counts, view[(None,) * (ndim - len(view.shape))]
-    repeated = view.restrided(
-        tuple(extent for pair in zip(counts, view.shape) for extent in pair),
-        tuple(stride for own in view.strides for stride in (0, own)),
-    )
+    pairs = zip(counts, view.shape, view.strides)
+    axes = [axis for count, extent, stride in pairs for axis in ((count, 0), (extent, stride)) if axis[0] != 1]
+    repeated = view.restrided(tuple(extent for extent, _ in axes), tuple(stride for _, stride in axes))
     shape = tuple(count * extent for count, extent in zip(counts, view.shape))
     return wrap(memory.reshaped(elementwise.convert(repeated, view.dtype), shape))
 

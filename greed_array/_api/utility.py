@@ -6,7 +6,7 @@ from .._core import dtypes, elementwise, layout, memory
 from .._core.layout import Axes
 from .._core.ops import OPS
 from .array import Array, wrap
-from .conversion import value_of, values_of
+from .conversion import each_value, value_of
 from .manipulation import joined
 from .reductions import reduced
 
@@ -33,7 +33,7 @@ def diff(
         raise ValueError(f"the order of a difference must be non-negative, not {n}")
     if prepend is not None or append is not None:
         edge = (*value.shape[:axis], 1, *value.shape[axis + 1 :])
-        parts = values_of(*(part for part in (prepend, x, append) if part is not None))
+        parts = each_value([part for part in (prepend, x, append) if part is not None])
         value = joined([part if part.shape else memory.stored(part).broadcast(edge) for part in parts], axis)
     if not n or not value.shape[axis]:
         return wrap(elementwise.convert(value, value.dtype))

@@ -9,7 +9,7 @@ from .layout import Shape
 from .locking import lock
 from .ops import Signature
 from .settings import settings
-from .values import NO_SOURCES, Node, Operand, Ramp, Scalar, Storage, View
+from .values import NO_SOURCES, Node, Operand, Ramp, Scalar, View
 
 # One kernel's share of code, and of the storages that an expression may keep alive.
 MAX_WEIGHT = 64
@@ -18,8 +18,6 @@ MAX_SOURCES = 8
 READ_COST = 32
 # A write to a storage with more readers than this computes them all, so that a loop of writes stays linear.
 _MAX_SPARED_READERS = 16
-# The bytes of a storage, and how many times those of a deferred value that should not keep it alive.
-_WORTH_FREEING, _FAR_SMALLER = 1 << 16, 16
 
 
 def defer(device: Device, signature: Signature, args: Sequence[Operand], shape: Shape) -> Node:
@@ -139,15 +137,6 @@ def settle(target: View) -> None:
             if not any(reader is each for each in spared):
                 _store_if_needed(reader)
         readers[:] = spared
-
-
-def store_small_readers(storage: Storage | None, nbytes: int) -> None:
-    """Computes the deferred values that are far smaller than a storage of `nbytes` which they keep alive."""
-    if storage is not None and nbytes >= _WORTH_FREEING:
-        for reader in list(storage.readers):
-            node = reader()
-            if node is not None and node.stored is None and _FAR_SMALLER * node.size * node.dtype.itemsize <= nbytes:
-                node.device._gpu.resident(node)
 
 
 def _is_pending(reader: ref[Node]) -> bool:

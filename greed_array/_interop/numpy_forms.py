@@ -11,6 +11,7 @@ import numpy as np
 
 import greed_array as xp
 
+from .._api.conversion import each_value
 from .._core import layout
 from .._core.dtypes import NUMBER_TYPES
 from .._core.values import Handle, View
@@ -30,9 +31,10 @@ def _stands_for(*functions: Any) -> Callable[[Form], Form]:
 
 def _arrays(objects: Any) -> list[Any]:
     """Each object as an array, on the device of the first that is one."""
-    objects = list(objects)
-    device = next((each.device for each in objects if isinstance(each, xp.Array)), None)
-    return [each if isinstance(each, xp.Array) else xp.asarray(each, device=device) for each in objects]
+    # Imported here because the array object stands on this module.
+    from .._api.array import wrap
+
+    return [wrap(value) for value in each_value(list(objects))]
 
 
 def _flat_unless(a: Any, axis: int | None) -> tuple[Any, int]:

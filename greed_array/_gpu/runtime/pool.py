@@ -4,17 +4,16 @@ import gc
 import logging
 from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 from weakref import ref
 
-from ..._core.deferred import store_small_readers
 from ..._core.errors import DeviceLostError
 from ..._core.locking import lock
 from ..._core.settings import settings
 from ..._core.values import Storage
 from .bindings import Handle
 from .native import STORAGE, Connection
+from .pins import Pins
 from .stream import Stream
 
 _log = logging.getLogger("greed_array")
@@ -63,9 +62,9 @@ class Pool:
         self._in_use = self._pooled = self._peak = 0
         # Lets the caches above give their buffers up.
         self.before_release: Callable[[], object] = bool
-        # Each time that the arrays have grown by a quarter, they are searched for parents that can be let go.
+        # Each time that the arrays have grown by a quarter, they are searched for buffers that can be let go.
         self._unpin_at = 0
-        self._is_unpinning = False
+        self._pins = Pins()
 
     def allocate(self, storage: Storage, nbytes: int) -> None:
         """Gives `storage` a buffer of at least `nbytes`, until it dies."""
@@ -99,18 +98,9 @@ class Pool:
             self._free[buffer.nbytes].append(buffer)
 
     def _unpin(self, wanted: int) -> None:
-        """Frees the large buffers that only small deferred values, such as a kept `x[0]`, still hold."""
-        if self._is_unpinning:
-            return
-        self._is_unpinning = True
-        try:
-            with suppress(MemoryError):
-                for lease in list(self._leases.values()):
-                    store_small_readers(lease(), lease.buffer.nbytes)
-        finally:
-            self._is_unpinning = False
-            self._reclaim()
-            self._unpin_at = (self._in_use + wanted) * 5 // 4
+        self._pins.search(lease() for lease in list(self._leases.values()))
+        self._reclaim()
+        self._unpin_at = (self._in_use + wanted) * 5 // 4
 
     def _obtain(self, size: int) -> Buffer:
         if self._in_use + size > self._unpin_at:
@@ -121,6 +111,8 @@ class Pool:
             _log.info("could not allocate %d bytes; releasing pooled memory and trying again", size)
         gc.collect()
         self.release()
+        # The first search only marks.
+        self._unpin(size)
         self._unpin(size)
         self.release()
         try:

@@ -1,5 +1,7 @@
 """Exact scaling by powers of two. Exponents are whole numbers in the matrices' real dtype."""
 
+import numpy as np
+
 from ...._core.elementwise import apply
 from ...._core.ops import FLOATING, OPS, Op
 from ...._core.values import Value, View
@@ -24,6 +26,17 @@ def column_exponents(gpu: Context, stack: View, of_rows: View | None = None) -> 
     """The greatest exponent in each column, once the exponents `of_rows` are taken out."""
     exponents = exponents_of(stack)
     return reduce(gpu, "max", exponents if of_rows is None else apply(OPS["subtract"], exponents, of_rows), (1,))
+
+
+def middle_exponents(gpu: Context, stack: View, of_rows: View) -> View:
+    """For each column, the exponent to take out, after those `of_rows`, that keeps both its ends in range."""
+    exponents = apply(OPS["subtract"], exponents_of(stack), of_rows)
+    greatest = reduce(gpu, "max", exponents, (1,))
+    least = reduce(gpu, "min", apply(OPS["where"], apply(OPS["not_equal"], stack, 0), exponents, greatest), (1,))
+    middle = apply(OPS["floor"], apply(OPS["multiply"], apply(OPS["add"], greatest, least), 0.5))
+    # A column is not scaled up so far that its solution has no room to grow.
+    room = apply(OPS["minimum"], apply(OPS["subtract"], greatest, np.finfo(stack.dtype).maxexp * 3 // 4), 0)
+    return gpu.copy(apply(OPS["maximum"], middle, room))
 
 
 def balanced(stack: View, of_rows: View, of_columns: View) -> Value:

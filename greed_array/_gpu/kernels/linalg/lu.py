@@ -26,7 +26,7 @@ from .blocks import (
     read_status,
     register_entries,
 )
-from .exponents import balanced, column_exponents, scaled
+from .exponents import balanced, column_exponents, middle_exponents, scaled
 from .triangular import solve_lower, solve_upper
 
 _MAX_PANEL = 64
@@ -60,7 +60,7 @@ def solve(gpu: Context, matrices: Value, right_sides: Value) -> View:
     if status:
         # Overflow or underflow may be to blame, so try again with every row and column near 1.
         of_rows, of_columns = _equilibration(gpu, stack)
-        of_sides = column_exponents(gpu, sides, of_rows)
+        of_sides = middle_exponents(gpu, sides, of_rows)
         solutions, status = _solve(
             gpu, balanced(stack, of_rows, of_columns), gpu.copy(balanced(sides, of_rows, of_sides))
         )
