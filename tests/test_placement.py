@@ -150,3 +150,12 @@ def test_a_converted_assignment_too_large_for_the_host(device):
     target, source = (xp.ones((65, 1), dtype=dtype) + xp.ones((1, 65), dtype=dtype) for dtype in (xp.float32, xp.int32))
     target[...] = source
     assert_same(target, np.full((65, 65), 2, "float32"))
+
+
+def test_many_host_pieces_reach_the_gpu_in_one_upload(device):
+    pieces = [xp.full(50, float(index)) for index in range(40)]
+    with counting() as change:
+        joined, stacked = xp.concat(pieces), xp.stack(pieces, axis=1)
+    assert (change.dispatches, change.bytes_uploaded) == (0, 16_000)
+    assert_same(joined, np.repeat(np.arange(40, dtype="float32"), 50))
+    assert_same(stacked, np.tile(np.arange(40, dtype="float32"), (50, 1)))

@@ -8,6 +8,7 @@ import numpy as np
 from .._core import dtypes, elementwise, memory
 from .._core.device import Device
 from .._core.dtypes import NUMBER_TYPES, DType
+from .._core.quiet import QUIET
 from .._core.values import Handle, HostArray, Scalar, Value
 from .devices import resolve_device
 
@@ -101,23 +102,23 @@ def from_object(obj: Any, dtype: DType | None, device: Device | str | None, doub
 
     With no `dtype`, Python floats take the default float, unless they are to stay `double`.
     """
-    if isinstance(obj, list | tuple) and (inner := next(arrays_in(obj), None)) is not None:
+    is_flat_list = type(obj) is list and NUMBER_TYPES.issuperset(map(type, obj))
+    if not is_flat_list and isinstance(obj, list | tuple) and (inner := next(arrays_in(obj), None)) is not None:
         return _stacked(obj, dtype, inner._value.device if device is None else resolve_device(device))
-    array, found = _as_numpy(obj, dtype, double)
+    array, found = _as_numpy(obj, dtype, double, is_flat_list)
     return memory.from_host(resolve_device(device), array, found)
 
 
-def _as_numpy(obj: Any, dtype: DType | None, double: bool) -> tuple[HostArray, DType]:
-    literal = type(obj) in NUMBER_TYPES or isinstance(obj, list | tuple | range)
-    if isinstance(obj, np.ma.MaskedArray) and np.ma.is_masked(obj):
+def _as_numpy(obj: Any, dtype: DType | None, double: bool, is_flat_list: bool) -> tuple[HostArray, DType]:
+    literal = is_flat_list or type(obj) in NUMBER_TYPES or isinstance(obj, list | tuple | range)
+    if not literal and isinstance(obj, np.ma.MaskedArray) and np.ma.is_masked(obj):
         raise TypeError("a masked array would lose its mask; pass its .filled(value)")
     if isinstance(obj, bytes):
         obj = memoryview(obj)
     if not literal and hasattr(obj, "__dlpack__") and not hasattr(obj, "__array__"):
         obj = np.from_dlpack(obj, device="cpu")
-    with np.errstate(over="ignore"):
-        # Given the dtype, NumPy checks each Python integer's range and rounds each float once.
-        array = np.asarray(obj, dtype if literal else None)
+    # Given the dtype, NumPy checks each Python integer's range and rounds each float once.
+    array = QUIET.copy().run(np.asarray, obj, dtype) if literal and dtype is not None else np.asarray(obj)
     if array.dtype.kind == "O" and not literal and array.ndim:
         # Such as a data frame that mixes bool, integer and float columns.
         array = np.asarray(array.tolist())
@@ -126,7 +127,7 @@ def _as_numpy(obj: Any, dtype: DType | None, double: bool) -> tuple[HostArray, D
         raise TypeError(f"cannot make an array from {what}: it takes booleans and numbers that fit in 64 bits")
     if dtype is not None:
         return (array.real if array.dtype.kind == "c" and dtype.kind not in "cb" else array), dtype
-    if literal and array.dtype.kind in "fc" and not double and not _holds_numpy(obj):
+    if literal and array.dtype.kind in "fc" and not double and (is_flat_list or not _holds_numpy(obj)):
         return array, dtypes.default_for(float if array.dtype.kind == "f" else complex)
     return array, host_dtype(array.dtype)
 

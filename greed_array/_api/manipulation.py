@@ -1,11 +1,16 @@
 """The standard's manipulation functions. Each returns a view wherever NumPy's does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 from math import prod
+from typing import Any
+
+import numpy as np
 
 from .._core import dtypes, elementwise, layout, memory, placement
 from .._core.layout import Axes, Shape
 from .._core.values import Value, View
+from .._host import shortcuts
 from .array import Array, wrap
 from .conversion import each_value, value_of
 
@@ -39,13 +44,21 @@ def _values(arrays: Sequence[Array], operation: str) -> list[Value]:
     return each_value(arrays)
 
 
-def _room_for(values: Sequence[Value], shape: Shape) -> View:
-    """Where `values` will be joined: on the host only if they all are."""
-    dtype = dtypes.common({value.dtype for value in values})
-    device = values[0].device
+def _assembled(
+    values: Sequence[Value], shape: Shape, join: Callable[..., Any], axis: int, places: Callable[[View], Iterator[View]]
+) -> View:
+    """Host values are joined there by NumPy's `join`. On the GPU, each is written to its one of the `places`."""
+    device, dtype = values[0].device, dtypes.common({value.dtype for value in values})
     if placement.executor_for(0, *values) is device._host:
-        return memory.empty(device, shape, dtype)
-    return device._gpu.empty(shape, dtype)
+        elementwise.check_size(device, shape, dtype)
+        result = shortcuts.joined(join, values, axis, dtype)
+        if not placement.born_on_host(device, result.size):
+            device._gpu.adopt(result.storage)
+        return result
+    result = device._gpu.empty(shape, dtype)
+    for value, place in zip(values, places(result)):
+        memory.assign(place, value)
+    return result
 
 
 def joined(values: Sequence[Value], axis: int) -> View:
@@ -55,12 +68,14 @@ def joined(values: Sequence[Value], axis: int) -> View:
         shape = value.shape
         if len(shape) != len(first) or shape[:axis] != first[:axis] or shape[axis + 1 :] != first[axis + 1 :]:
             raise ValueError(f"cannot concatenate shapes {first} and {shape} along axis {axis}")
-    result = _room_for(values, (*first[:axis], sum(value.shape[axis] for value in values), *first[axis + 1 :]))
-    start = 0
-    for value in values:
-        memory.assign(result.restrided(value.shape, result.strides, start * result.strides[axis]), value)
-        start += value.shape[axis]
-    return result
+    shape = (*first[:axis], sum([value.shape[axis] for value in values]), *first[axis + 1 :])
+
+    def places(result: View) -> Iterator[View]:
+        starts = accumulate([value.shape[axis] for value in values], initial=0)
+        for value, start in zip(values, starts):
+            yield result.restrided(value.shape, result.strides, start * result.strides[axis])
+
+    return _assembled(values, shape, np.concatenate, axis, places)
 
 
 def broadcast_arrays(*arrays: Array) -> tuple[Array, ...]:
@@ -154,7 +169,7 @@ def roll(x: Array, /, shift: int | tuple[int, ...], *, axis: Axes = None) -> Arr
     totals = [0] * len(value.shape)
     for index in range(count):
         totals[axes[index % len(axes)]] += shifts[index % len(shifts)]
-    result = _room_for([value], value.shape)
+    result = memory.empty_beside(value, value.shape, value.dtype)
     pieces = [(result, memory.stored(value))]
     for each, (total, extent) in enumerate(zip(totals, value.shape)):
         if extent and (cut := total % extent):
@@ -181,11 +196,12 @@ def stack(arrays: tuple[Array, ...] | list[Array], /, *, axis: int = 0) -> Array
     if other := next((value for value in values if value.shape != shape), None):
         raise ValueError(f"all arrays to stack must have the same shape, but got {shape} and {other.shape}")
     axis = layout.as_axis(axis, len(shape) + 1)
-    result = _room_for(values, (*shape[:axis], len(values), *shape[axis:]))
-    slots = result.moved(axis, 0)
-    for index, value in enumerate(values):
-        memory.assign(slots[index], value)
-    return wrap(result)
+    shape = (*shape[:axis], len(values), *shape[axis:])
+    return wrap(
+        _assembled(
+            values, shape, np.stack, axis, lambda result: map(result.moved(axis, 0).__getitem__, range(len(values)))
+        )
+    )
 
 
 def tile(x: Array, repetitions: tuple[int, ...], /) -> Array:

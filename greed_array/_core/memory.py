@@ -12,6 +12,7 @@ from .elementwise import convert, gpu_operand
 from .executor import Executor
 from .layout import Shape
 from .locking import lock
+from .quiet import QUIET
 from .values import HostArray, Scalar, Value, View, host_view
 
 
@@ -33,10 +34,7 @@ def from_host(device: Device, array: HostArray, dtype: DType) -> View:
     """A copy of a NumPy array, as `dtype`."""
     if not placement.born_on_host(device, array.size):
         return device._gpu.upload(array, dtype)
-    if array.dtype is dtype:
-        return host_view(device, np.array(array, order="C"), dtype)
-    with np.errstate(all="ignore"):
-        return host_view(device, np.array(array, dtype, order="C"), dtype)
+    return host_view(device, QUIET.copy().run(np.array, array, dtype, order="C"), dtype)
 
 
 def to_host(value: Value) -> HostArray:

@@ -13,10 +13,11 @@ from .._core.device import Device
 from .._core.dtypes import DType, Number, coerce
 from .._core.layout import Shape, contiguous_strides
 from .._core.ops import Signature
+from .._core.quiet import QUIET
 from .._core.trace import trace
 from .._core.values import HostArray, Ramp, Scalar, Storage, Value, View, host_view
 from . import special_cases
-from .support import QUIET, array_of
+from .support import array_of
 
 
 def run(device: Device, signature: Signature, args: Sequence[Any], shape: Shape) -> View:

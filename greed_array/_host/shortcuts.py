@@ -1,9 +1,11 @@
 """What the GPU composes from primitives, but NumPy has whole. A small array's time is all overhead."""
 
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import Any, Literal
 
 import numpy as np
 
+from .._core.dtypes import DType
 from .._core.values import Scalar, Value, View
 from .support import array_of, positions_like, primitive, result_like
 
@@ -34,3 +36,8 @@ def bincount(minlength: int, labels: Value, weights: Value | None = None) -> Vie
 @primitive
 def convolve(signal: Value, kernel: Value, mode: Literal["full", "same", "valid"]) -> View:
     return result_like(signal, np.convolve(array_of(signal), array_of(kernel), mode))
+
+
+@primitive
+def joined(join: Callable[..., Any], values: Sequence[Value], axis: int, dtype: DType) -> View:
+    return result_like(values[0], join([array_of(value) for value in values], axis, dtype=dtype, casting="unsafe"))

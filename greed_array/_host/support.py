@@ -1,7 +1,6 @@
 """What the host's primitives share."""
 
 from collections.abc import Callable
-from contextvars import Context
 from functools import wraps
 from time import perf_counter
 from typing import Any, ParamSpec, TypeVar
@@ -11,16 +10,12 @@ import numpy as np
 from .._core.counters import tally
 from .._core.dtypes import CANONICAL
 from .._core.layout import contiguous_strides
+from .._core.quiet import QUIET
 from .._core.trace import trace
 from .._core.values import HostArray, Scalar, Storage, Value, View
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-
-# The GPU cannot warn of overflow, so the host does not either. Entering a copy of this context takes a twentieth
-# of the time of `np.errstate`.
-QUIET = Context()
-QUIET.run(np.seterr, all="ignore")
 
 
 def primitive(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

@@ -49,6 +49,7 @@ class Route:
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         self._target = _counterpart(function)
+        self._lack = f"{function.__module__}.{function.__name__}, which greed_array lacks"
         try:
             theirs = _parameters(function)
         except ValueError:
@@ -69,7 +70,7 @@ class Route:
         ]
 
     def __call__(self, args: tuple[Any, ...], kwargs: Mapping[str, Any], device: Device) -> Any:
-        cause = f"{self._function.__module__}.{self._function.__name__}, which greed_array lacks"
+        cause = self._lack
         if self._target is not None:
             try:
                 return self._run(self._target, args, kwargs)
@@ -84,6 +85,8 @@ class Route:
         return run_in_numpy(implementation, cause + ",", args, kwargs, written, device)
 
     def _run(self, target: Callable[..., Any], args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Any:
+        if not kwargs and len(args) <= len(self._leading):
+            return target(*args)
         named = dict(zip(self._positional, args), **kwargs)
         if self._positional:
             if len(named) != len(args) + len(kwargs):
