@@ -197,11 +197,11 @@ def stack(arrays: tuple[Array, ...] | list[Array], /, *, axis: int = 0) -> Array
         raise ValueError(f"all arrays to stack must have the same shape, but got {shape} and {other.shape}")
     axis = layout.as_axis(axis, len(shape) + 1)
     shape = (*shape[:axis], len(values), *shape[axis:])
-    return wrap(
-        _assembled(
-            values, shape, np.stack, axis, lambda result: map(result.moved(axis, 0).__getitem__, range(len(values)))
-        )
-    )
+
+    def places(result: View) -> Iterator[View]:
+        return map(result.moved(axis, 0).__getitem__, range(len(values)))
+
+    return wrap(_assembled(values, shape, np.stack, axis, places))
 
 
 def tile(x: Array, repetitions: tuple[int, ...], /) -> Array:
