@@ -251,3 +251,9 @@ def test_counts_that_would_wrap_in_32_bits_are_refused():
     for counts in [[1, 1 << 32, 1], [1 << 62] * 3, [1 << 30] * 3]:
         with pytest.raises(MemoryError):
             xp.repeat(xp.arange(3, dtype=xp.int8), xp.asarray(counts))
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_up_to_eight_terms_round_as_in_numpy(rng, axis):
+    a = sample(rng, (8, 8), "float64")
+    assert_same(xp.cumulative_sum(xp.asarray(a), axis=axis), np.cumsum(a, axis))

@@ -169,3 +169,8 @@ def test_single_precision_p_values_of_large_samples(each_executor):
     df, t = np.array([1e7, 1e8, 198], "float32"), np.array([-0.5, -2, -1], "float32")
     assert_close(scipy.special.stdtr(xp.asarray(df), xp.asarray(t)), scipy.special.stdtr(df.astype(float), t), 4e-6)
     assert_close(xp.special.betainc(xp.asarray(99.0), 99.0, 0.465504), 0.165840, 1e-5)
+
+
+def test_betaln_at_a_distant_pole_is_scipys():
+    a, b = np.array([-(2.0**31), -(2.0**40)]), np.array([3.0, 3.0])
+    assert_close(xp.special.betaln(xp.asarray(a), xp.asarray(b)), [-63.769540612911942, inf], rtol=1e-9)

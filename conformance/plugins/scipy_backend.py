@@ -40,5 +40,9 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 
 
 def _devices(xp: ModuleType) -> list[object]:
-    """SciPy's fixture adds a list to `devices()`, which the 2025.12 standard makes a tuple."""
-    return [*xp.__array_namespace_info__().devices(), None]
+    """SciPy's fixture adds a list to `devices()`, which the 2025.12 standard makes a tuple.
+
+    The second device here is `cpu`, so that a run does not depend on which other adapters the machine has.
+    """
+    info = xp.__array_namespace_info__()
+    return [*(each for each in info.devices() if each == info.default_device() or str(each) == "cpu"), None]

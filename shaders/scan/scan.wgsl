@@ -36,8 +36,8 @@ var<workgroup> states{{ turn }}: array<State, WORKGROUP_SIZE>;
 // The distance between the threads of a row.
 fn gap() -> u32 { return {{ "1u" if along_rows else "params.slots" }}; }
 
-// The running totals within a unit. Elements from `end` on count as the identity.
-fn scan_unit(start: Row, first: u32, end: u32) -> array<State, 4> {
+// Elements from `end` on count as the identity.
+fn load_unit(start: Row, first: u32, end: u32) -> array<State, 4> {
     # if along_rows
     let values = elements(start, min(first, (end - 1u) & ~3u), end - 1u);
     # else
@@ -47,11 +47,11 @@ fn scan_unit(start: Row, first: u32, end: u32) -> array<State, 4> {
         # endfor
     );
     # endif
-    let total0 = lift(values[0], first < end);
-    # for k in range(1, 4)
-    let total{{ k }} = merge(total{{ k - 1 }}, lift(values[{{ k }}], first + {{ k }}u < end));
-    # endfor
-    return array(total0, total1, total2, total3);
+    return array(
+        # for k in range(4)
+        lift(values[{{ k }}], first + {{ k }}u < end),
+        # endfor
+    );
 }
 
 // Merges one state from each thread of a row.
@@ -112,17 +112,18 @@ fn run(launched: u32, thread: u32) {
     for (var tile = split * params.chunk; tile < end; tile += {{ turns }}u * step) {
         # for turn in range(turns)
         let first{{ turn }} = tile + {{ turn }}u * step + 4u * lane;
-        let unit{{ turn }} = scan_unit(start, first{{ turn }}, end);
+        let unit{{ turn }} = load_unit(start, first{{ turn }}, end);
+        let own{{ turn }} = merge(merge(merge(unit{{ turn }}[0], unit{{ turn }}[1]), unit{{ turn }}[2]), unit{{ turn }}[3]);
         # endfor
         if params.summing {
             # for turn in range(turns)
-            running = merge(running, unit{{ turn }}[3]);
+            running = merge(running, own{{ turn }});
             # endfor
         } else {
             // Sklansky's scan: in each round, the upper half of a span takes in the lower half's total.
             # for turn in range(turns)
             var before{{ turn }} = identity();
-            states{{ turn }}[thread] = unit{{ turn }}[3];
+            states{{ turn }}[thread] = own{{ turn }};
             # endfor
             workgroupBarrier();
             for (var half = 1u; half < params.lanes; half *= 2u) {
@@ -134,7 +135,7 @@ fn run(launched: u32, thread: u32) {
                     // Only the last thread of a span is ever read again.
                     if (~lane & (half - 1u)) == 0u {
                         # for turn in range(turns)
-                        states{{ turn }}[thread] = merge(before{{ turn }}, unit{{ turn }}[3]);
+                        states{{ turn }}[thread] = merge(before{{ turn }}, own{{ turn }});
                         # endfor
                     }
                 }
@@ -143,17 +144,21 @@ fn run(launched: u32, thread: u32) {
             if in_range {
                 # for turn in range(turns)
                 if first{{ turn }} < end {
-                    let base = merge(earlier, merge(running, before{{ turn }}));
+                    // One by one, so that a row of up to two units rounds as NumPy's does.
+                    let total0 = merge(earlier, merge(running, before{{ turn }}));
+                    # for k in range(4)
+                    let total{{ k + 1 }} = merge(total{{ k }}, unit{{ turn }}[{{ k }}]);
+                    # endfor
                     # if wide_stores
                     out_store(place + first{{ turn }}, array(
                         # for k in range(4)
-                        finish(merge(base, unit{{ turn }}[{{ k }}])),
+                        finish(total{{ k + 1 }}),
                         # endfor
                     ));
                     # else
                     # for k in range(4)
                     if first{{ turn }} + {{ k }}u < end {
-                        out_store(place + (first{{ turn }} + {{ k }}u) * params.pitch, finish(merge(base, unit{{ turn }}[{{ k }}])));
+                        out_store(place + (first{{ turn }} + {{ k }}u) * params.pitch, finish(total{{ k + 1 }}));
                     }
                     # endfor
                     # endif

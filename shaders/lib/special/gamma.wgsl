@@ -139,9 +139,10 @@ fn T_betaln(first: T, second: T) -> T {
     var a = T_minimum(first, second);
     var b = T_maximum(first, second);
     if T_is_gamma_pole(first) | T_is_gamma_pole(second) {
-        // The pole cancels only against one of gamma(a + b). As in SciPy, it wins over NaN.
+        // The pole cancels only against one of gamma(a + b). As in SciPy, it wins over NaN and past 32 bits.
+        let is_near = T_less_equal(T(-2147483648), a);
         a = T_minus(T_minus(T(1), a), b);
-        if !(T_less(T(0), b) & T_is_whole(b) & T_less(T(0), a) & T_is_whole(a) & T_isfinite(a)) {
+        if !(is_near & T_less(T(0), b) & T_is_whole(b) & T_less(T(0), a) & T_is_whole(a) & T_isfinite(a)) {
             return T(inf);
         }
         let larger = T_maximum(a, b);
