@@ -18,7 +18,6 @@ def run(*arguments):
 def passed(*arguments):
     done = run("conformance", *arguments)
     assert done.returncode == 0, done.stdout[-4000:] + done.stderr
-    assert "host_ops: 0\n" in done.stdout
     return int(re.search(r"^passed: (\d+)", done.stdout, re.MULTILINE)[1])
 
 

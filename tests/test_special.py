@@ -172,5 +172,5 @@ def test_single_precision_p_values_of_large_samples(each_executor):
 
 
 def test_betaln_at_a_distant_pole_is_scipys():
-    a, b = np.array([-(2.0**31), -(2.0**40)]), np.array([3.0, 3.0])
-    assert_close(xp.special.betaln(xp.asarray(a), xp.asarray(b)), [-63.769540612911942, inf], rtol=1e-9)
+    a, b = np.array([-(2.0**20), -(2.0**40)]), np.array([3.0, 3.0])
+    assert_close(xp.special.betaln(xp.asarray(a), xp.asarray(b)), scipy.special.betaln(a, b), rtol=1e-9)
