@@ -1,8 +1,9 @@
 """The special functions in mpmath, and the arguments at which their accuracy is measured.
 
-Run as a script, it prints the table of errors in docs/special.md.
+Run as a script, it prints the table of errors in docs/special.md, or the rows that it is given by name.
 """
 
+import sys
 from functools import cache
 
 import mpmath as mp
@@ -15,7 +16,7 @@ def _beta_tail(a, b, x):
     """I_x(a, b) below the mean, by the textbook fraction. mpmath's series does not converge for large parameters."""
     c, d = mp.mpf(1), 1 / (1 - (a + b) * x / (a + 1))
     fraction, n = d, 0
-    while n == 0 or abs(c * d - 1) > 1e-24:
+    while n == 0 or abs(c * d - 1) > 1e-36:
         n += 1
         for top, k in ((n * (b - n), a + 2 * n), (-(a + n) * (a + b + n), a + 2 * n + 1)):
             term = top * x / (k * (k - 1))
@@ -180,6 +181,6 @@ def errors(name, dtype, count):
 
 
 if __name__ == "__main__":
-    for name in EXACT:
+    for name in sys.argv[1:] or EXACT:
         worst = [f"{errors(name, dtype, 300)[0].max():.1f}" for dtype in ("float32", "float64")]
         print(f"| `{name}` | {' | '.join(worst)} |", flush=True)

@@ -170,3 +170,13 @@ def test_casts_to_and_from_the_other_dtypes(no_64_bit_types, rng, other):
         assert_same(xp.astype(xp.asarray(values.astype(wide)), np.dtype(other)), values.astype(wide).astype(other))
         a = sample(rng, 99, other)
         assert_same(xp.astype(xp.asarray(a), np.dtype(wide)), a.astype(wide))
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_long_expression_gives_the_same_bits_in_a_loop_as_stored(rng, axis):
+    with xp.config(disable_features="shader-f64"):
+        x = xp.asarray(rng.random((12, 20)))
+        stored = xp.exp(x) - x[0]
+        xp.synchronize(stored)
+        for consume in (xp.sum, xp.cumulative_sum):
+            assert_same(consume(xp.exp(x) - x[0], axis=axis), np.asarray(consume(stored, axis=axis)))

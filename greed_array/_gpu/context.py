@@ -18,7 +18,7 @@ from .._core.layout import Shape
 from .._core.locking import lock
 from .._core.values import HostArray, Node, Scalar, Storage, Value, View
 from .codegen.builder import Builder
-from .codegen.expression import Expression
+from .codegen.expression import Expression, Step, cost_of, is_long_when_emulated
 from .codegen.fusion import Fused
 from .codegen.traits import Traits, traits_of
 from .runtime.adapters import Adapter
@@ -62,6 +62,10 @@ class Context(ABC):
     def emulates(self, dtype: DType) -> bool:
         native = self.traits.native_int64 if dtype.kind in "iu" else self.traits.native_float64
         return dtypes.real_of(dtype).itemsize == 8 and not native
+
+    def is_heavy(self, steps: tuple[Step, ...], cost: int) -> bool:
+        """Whether a kernel should hold few copies of an expression: it is past `cost`, or slow to compile."""
+        return cost_of(steps) > cost or (not self.traits.native_float64 and is_long_when_emulated(steps))
 
     def _probe_fma(self) -> bool:
         """No feature says whether `fma` rounds once, so ask it for a product's rounding error."""

@@ -2,12 +2,15 @@
 // `struct Params` before the include, and its own buffers after it. It gets:
 //   row(outer) -> Row                         where each leaf's row starts
 //   element(row, inner) -> value              if `operand.width` is 1
+//   four_apart(row, first, gap, last)         likewise: four elements, none past index `last`
 //   elements(row, inner, last) -> array       `width` neighbours; any past index `last` are arbitrary
 //   address<leaf>(row, inner) -> u32          also for leaves that are not inputs, such as an output
 // They are launched with the kernel's parameters, then the layout's, the leaves' offsets and the numbers.
 
 # set result = operand.dtype.name
 # set width = operand.width
+// A long emulated expression is evaluated in a loop, whose bound is hidden so that no compiler unrolls it.
+# set rolled = operand.is_long_when_emulated and not device.native_float64
 
 struct Params {
     # for group, rank in (("outer", operand.outer_rank), ("inner", operand.inner_rank))
@@ -133,6 +136,22 @@ fn element(start: Row, inner: u32) -> {{ result }} {
         # endfor
     );
 }
+
+fn four_apart(start: Row, first: u32, gap: u32, last: u32) -> array<{{ result }}, 4> {
+    # if rolled
+    var values = array<{{ result }}, 4>();
+    for (var k = 0u; k < 4u + params.zero; k++) {
+        values[k] = element(start, min(first + k * gap, last));
+    }
+    return values;
+    # else
+    return array(
+        # for k in range(4)
+        element(start, min(first + {{ k }}u * gap, last)),
+        # endfor
+    );
+    # endif
+}
 # else
 fn elements(start: Row, inner: u32, last: u32) -> array<{{ result }}, {{ width }}> {
     # for leaf in operand.inputs
@@ -140,18 +159,29 @@ fn elements(start: Row, inner: u32, last: u32) -> array<{{ result }}, {{ width }
     let wide{{ loop.index0 }} = {{ load(loop.index0, "start", "inner") }};
     # endif
     # endfor
-    return array(
-        # for lane in range(width)
+    # macro lane_value(lane)
         evaluate(
             # for leaf in operand.inputs
             # if leaf.walk == "vector"
             wide{{ loop.index0 }}[{{ lane }}],
             # else
-            {{ load(loop.index0, "start", "min(inner + %du, last)" % lane) }},
+            {{ load(loop.index0, "start", "min(inner + %s, last)" % lane) }},
             # endif
             # endfor
-        ),
+        )
+    # endmacro
+    # if rolled
+    var values = array<{{ result }}, {{ width }}>();
+    for (var lane = 0u; lane < {{ width }}u + params.zero; lane++) {
+        values[lane] = {{ lane_value("lane") }};
+    }
+    return values;
+    # else
+    return array(
+        # for lane in range(width)
+        {{ lane_value("%du" % lane) }},
         # endfor
     );
+    # endif
 }
 # endif

@@ -36,11 +36,7 @@ fn load_unit(start: Row, first: u32, last: u32) -> array<T, 4> {
     # if along_rows
     return elements(start, first, last);
     # else
-    return array(
-        # for k in range(4)
-        element(start, min(first + {{ k }}u * gap(), last)),
-        # endfor
-    );
+    return four_apart(start, first, gap(), last);
     # endif
 }
 

@@ -41,11 +41,7 @@ fn load_unit(start: Row, first: u32, end: u32) -> array<State, 4> {
     # if along_rows
     let values = elements(start, min(first, (end - 1u) & ~3u), end - 1u);
     # else
-    let values = array(
-        # for k in range(4)
-        element(start, min(first + {{ k }}u, end - 1u)),
-        # endfor
-    );
+    let values = four_apart(start, first, 1u, end - 1u);
     # endif
     return array(
         # for k in range(4)

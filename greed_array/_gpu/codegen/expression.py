@@ -4,7 +4,7 @@ from math import prod
 from typing import Any, TypeAlias
 
 from ..._core.deferred import worth_storing
-from ..._core.dtypes import DType
+from ..._core.dtypes import DType, float64, real_of
 from ..._core.locking import lock
 from ..._core.ops import Signature
 from ..._core.values import Node, Operand, Ramp, Scalar, View
@@ -17,6 +17,7 @@ Access: TypeAlias = tuple[int | None, DType, tuple[int, ...], tuple[int, ...], i
 LEAF, NUMBER = "leaf", "number"
 # Below this many elements a dispatch costs more than any recomputation.
 _ALWAYS_INLINE = 1 << 14
+_LONG_EMULATED_COST = 20
 
 
 class Expression:
@@ -96,6 +97,12 @@ def signatures(steps: tuple[Step, ...]) -> list[Signature]:
 def cost_of(steps: tuple[Step, ...]) -> int:
     """Of one element, in the units of `Signature.cost`."""
     return sum(signature.cost for signature in signatures(steps))
+
+
+def is_long_when_emulated(steps: tuple[Step, ...]) -> bool:
+    """Whether, with no native float64, each copy of the expression in a kernel adds much to the compile."""
+    doubles = [each for each in signatures(steps) if any(real_of(dtype) is float64 for dtype in each.inputs)]
+    return sum(each.cost for each in doubles) > _LONG_EMULATED_COST
 
 
 def result_dtype(steps: tuple[Step, ...]) -> DType:

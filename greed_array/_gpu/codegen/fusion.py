@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ..._core import layout
 from ..._core.dtypes import DType
 from ..._core.layout import Shape, Strides
-from .expression import LEAF, NUMBER, Access, Step, result_dtype, signatures
+from .expression import LEAF, NUMBER, Access, Step, is_long_when_emulated, result_dtype, signatures
 
 
 class Leaf(NamedTuple):
@@ -39,6 +39,10 @@ class Fused(NamedTuple):
     @property
     def label(self) -> str:
         return " ".join(dict.fromkeys(signature.op.name for signature in signatures(self.steps)))
+
+    @property
+    def is_long_when_emulated(self) -> bool:
+        return is_long_when_emulated(self.steps)
 
     @property
     def definitions(self) -> str:

@@ -3,7 +3,7 @@
 from ..._core import dtypes
 from ..._core.layout import Shape
 from ..._core.values import Value, View
-from ..codegen.expression import Access, Step, cost_of, result_dtype
+from ..codegen.expression import Access, Step, result_dtype
 from ..codegen.fusion import lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -44,5 +44,5 @@ def _plan_marks(gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, .
 
 def _plan_compaction(gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape) -> Plan:
     fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
-    turns = 2 if cost_of(steps) > _HEAVY else 8
+    turns = 2 if gpu.is_heavy(steps, _HEAVY) else 8
     return gpu.kernel("scan/compact", T=result_dtype(steps), operand=fused, turns=turns), parameters

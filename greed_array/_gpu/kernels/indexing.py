@@ -16,7 +16,7 @@ from ..._core.layout import Shape, Strides
 from ..._core.locking import lock
 from ..._core.ops import Op, Signature
 from ..._core.values import Scalar, Value, View
-from ..codegen.expression import Access, Step, cost_of, result_dtype
+from ..codegen.expression import Access, Step, result_dtype
 from ..codegen.fusion import divisor, lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -147,8 +147,8 @@ def _widened(view: View, stop: int) -> tuple[Shape, Strides, int, int]:
     return (*shape[:-1], shape[-1] // joined), wide_strides, view.offset // joined, nbytes * joined
 
 
-def _turns(steps: tuple[Step, ...]) -> int:
-    return 1 if cost_of(steps) > _HEAVY else 4
+def _turns(gpu: Context, steps: tuple[Step, ...]) -> int:
+    return 1 if gpu.is_heavy(steps, _HEAVY) else 4
 
 
 def _plan_gather(
@@ -166,7 +166,7 @@ def _plan_gather(
     walk = (None, int32, extents + ones, strides + ones, 0)
     outer, inner = [*range(axis), *range(len(extents), len(shape))], range(axis, len(extents))
     fused, parameters = lay_out(steps, (*accesses, walk), shape, outer, inner)
-    turns = 4 // nbytes if nbytes < 4 else min(_turns(steps), 32 // nbytes)
+    turns = 4 // nbytes if nbytes < 4 else min(_turns(gpu, steps), 32 // nbytes)
     kernel, count = gpu.kernel("indexing/gather", operand=fused, nbytes=nbytes, turns=turns), prod(shape)
     return kernel, -(-count // (_THREADS * turns)), (count, *divisor(prod(extents[axis:])), *parameters)
 
@@ -176,7 +176,7 @@ def _plan_scatter(
 ) -> Plan:
     accesses += tuple((None, int32, shape, strides, 0) for strides in walks)
     fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
-    turns, count = _turns(steps), prod(shape)
+    turns, count = _turns(gpu, steps), prod(shape)
     kernel = gpu.kernel("indexing/scatter", T=result_dtype(steps), operand=fused, turns=turns)
     return kernel, -(-count // (_THREADS * turns)), (count, *parameters)
 

@@ -5,7 +5,7 @@ from math import prod
 from ..._core import layout
 from ..._core.layout import Strides
 from ..._core.values import Scalar, Value, View
-from ..codegen.expression import Access, Expression, Step, cost_of
+from ..codegen.expression import Access, Expression, Step
 from ..codegen.fusion import lay_out, strides_of
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -50,7 +50,7 @@ def _plan(gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...]) -
     if tiled := _plan_tiles(gpu, steps, accesses, strides, order):
         return tiled
 
-    heavy = cost_of(steps) > _HEAVY
+    heavy = gpu.is_heavy(steps, _HEAVY)
     widest = max(access[1].itemsize for access in accesses)
     # Whole words of a packed output need no atomics.
     width = max(1 if heavy else min(16 // widest, 4), 4 // dtype.itemsize)

@@ -8,7 +8,7 @@ from ..._core import dtypes, layout
 from ..._core.executor import Reducer
 from ..._core.layout import Shape, Strides
 from ..._core.values import Node, Value, View
-from ..codegen.expression import Access, Step, cost_of, result_dtype
+from ..codegen.expression import Access, Step, result_dtype
 from ..codegen.fusion import lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -152,7 +152,7 @@ def _plan(
         O=dtypes.int64 if state == "position" else dtype,
         D=dtypes.real_of(dtype) if dtype.kind in "fc" else dtypes.float32,
         operand=fused,
-        turns=1 if cost_of(steps) > _HEAVY else _TURNS,
+        turns=1 if gpu.is_heavy(steps, _HEAVY) else _TURNS,
     )
     first = blocks * splits, (rows, length, slots, lanes, splits, 4 * lanes * per_split, False)
     lanes = min(_THREADS, 1 << (splits // 4).bit_length())
