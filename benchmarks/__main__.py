@@ -33,6 +33,9 @@ def run_row(row, size, contenders):
             print(f"{row.name}, {label}: {library.name} raised {failure!r:.300}", file=sys.stderr)
     if report.OURS not in answers or len(answers) < 2:
         return None
+    if row.transfers:
+        # NumPy has nothing to transfer, and only checks the answer.
+        figures.pop("NumPy", None)
     if row.wide_reference and "NumPy" in answers:
         answers["NumPy"] = sample(libraries.NumPy(), row.program(np, *(data.astype("float64") for data in inputs)))
     ours, reference, *_ = answers.values()

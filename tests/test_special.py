@@ -15,7 +15,7 @@ from special_reference import EXACT, errors
 from support import FLOATS, assert_close, counting, host
 
 inf, nan = np.inf, np.nan
-# In units of the dtype's epsilon, as docs/special.md states them.
+# In units of the dtype's epsilon.
 BOUNDS = {"gamma": 6, "gammaln": 16, "digamma": 16, "betaln": 16, "gammainc": 24, "gammaincc": 24, "chdtrc": 24}
 BOUNDS |= {"betainc": 32, "betaincc": 32, "stdtr": 48}
 EDGES = [0.0, -0.0, 0.25, -0.25, 1.0, -1.0, 2.0, -3.0, 1000.0, -1000.0, inf, -inf, nan]
