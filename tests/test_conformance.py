@@ -32,10 +32,8 @@ def test_part_of_scikit_learn_with_no_optional_feature(importable, monkeypatch):
 
 
 def test_part_of_scipy(importable):
-    assert (
-        passed("scipy", "--only", "test_variation", "fft/tests/test_helper", "test_constants", "test_special_matrices")
-        > 50
-    )
+    files = ["test_variation", "fft/tests/test_helper", "test_constants", "test_special_matrices", "test_savitzky"]
+    assert passed("scipy", "--only", *files) > 50
 
 
 def test_the_residency_table_tells_the_gpu_from_the_host(importable):
