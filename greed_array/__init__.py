@@ -2,38 +2,40 @@
 
 # `name as name` tells type checkers that a name is exported. A star exports a module's `__all__`.
 # ruff: noqa: F403
+import importlib as _importlib
 import math as _math
+from types import ModuleType as _ModuleType
 
 from . import fft as fft
 from . import linalg as linalg
 from . import nn as nn
 from . import random as random
 from . import special as special
-from ._api import array as _array
-from ._api.array import Array as Array
-from ._api.control import *
-from ._api.creation import *
-from ._api.cumulative import *
-from ._api.custom_kernel import *
-from ._api.data_types import *
-from ._api.elementwise import *
-from ._api.extras import *
-from ._api.indexing import *
-from ._api.inspection import *
-from ._api.linear_algebra import *
-from ._api.manipulation import *
-from ._api.searching import *
-from ._api.selection import *
-from ._api.sets import *
-from ._api.sorting import *
-from ._api.statistical import *
-from ._api.utility import *
+from ._array import array as _array
+from ._array.array import Array as Array
 from ._core import dtypes as _dtypes
 from ._core.device import Device as Device
 from ._core.errors import DeviceLostError as DeviceLostError
 from ._core.errors import KernelCompileError as KernelCompileError
+from ._extensions.control.steering import *
+from ._extensions.custom_kernel import *
 from ._interop.dask_hooks import register_chunk_type as _register_chunk_type
 from ._interop.dlpack import *
+from ._numpy import *
+from ._standard.creation import *
+from ._standard.cumulative import *
+from ._standard.data_types import *
+from ._standard.elementwise import *
+from ._standard.indexing import *
+from ._standard.inspection import *
+from ._standard.linear_algebra import *
+from ._standard.manipulation import *
+from ._standard.searching import *
+from ._standard.selection import *
+from ._standard.sets import *
+from ._standard.sorting import *
+from ._standard.statistical import *
+from ._standard.utility import *
 
 __version__ = "0.1.0"
 __array_api_version__ = _array.API_VERSION
@@ -48,3 +50,10 @@ float32, float64 = _dtypes.float32, _dtypes.float64
 complex64, complex128 = _dtypes.complex64, _dtypes.complex128
 
 _register_chunk_type(Array)
+
+
+def __getattr__(name: str) -> _ModuleType:
+    """The modules after SciPy's load at first use, which keeps the import quick."""
+    if name in ("distance", "ndimage", "signal", "sparse"):
+        return _importlib.import_module(f".{name}", __name__)
+    raise AttributeError(f"module 'greed_array' has no attribute {name!r}")

@@ -13,10 +13,10 @@ import numpy as np
 
 import greed_array as xp
 
-from ._api.devices import CPU, gpu_devices
 from ._core.device import Device
 from ._core.settings import settings
 from ._gpu.runtime.adapters import Adapter, find_adapters
+from ._ops.devices import CPU, gpu_devices
 
 _FEATURES, _CENTRES = 64, 128
 _HARDWARE_ROWS, _SOFTWARE_ROWS = 200_000, 2_000

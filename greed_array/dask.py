@@ -1,6 +1,6 @@
 """Dask, for data that outgrows one buffer, one GPU or one machine. Importing this makes our arrays valid chunks."""
 
-from ._api.array import Array as _Array
+from ._array.array import Array as _Array
 from ._interop.dask_hooks import register_chunk_type as _register_chunk_type
 
 try:

@@ -1,5 +1,5 @@
 """Random arrays. They fuse like other elementwise work, and a seed gives the same random bits on every device."""
 
-from ._api.random.generator import Generator, default_rng
+from ._extensions.random.generator import Generator, default_rng
 
 __all__ = ["Generator", "default_rng"]

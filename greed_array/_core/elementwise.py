@@ -17,7 +17,7 @@ def apply(op: Op, *operands: Any) -> Value:
     """`op` over values and Python scalars, at least one of them a value."""
     types: tuple[Any, ...] = (settings.default_float,)
     device: Any = None
-    debt: Any = 0
+    saving: Any = 0
     on_host = True
     grows = False
     for operand in operands:
@@ -27,8 +27,8 @@ def apply(op: Op, *operands: Any) -> Value:
         elif kind is not View:
             types += (kind,)
             continue
-        elif operand.storage.debt > debt:
-            debt = operand.storage.debt
+        elif operand.storage.saving > saving:
+            saving = operand.storage.saving
         types += (operand.dtype,)
         if device is None:
             device, shape = operand.device, operand.shape
@@ -40,9 +40,9 @@ def apply(op: Op, *operands: Any) -> Value:
     if signature is None:
         signature = op.resolved[types] = op.resolve(types[1:])
 
-    if on_host and (debt := placement.elementwise_debt(device, signature, shape, debt)) is not None:
+    if on_host and (saving := placement.elementwise_saving(device, signature, shape, saving)) is not None:
         result: View = device._host.map(device, signature, operands, shape)
-        result.storage.debt = debt
+        result.storage.saving = saving
         return result
 
     args: list[Operand] = []

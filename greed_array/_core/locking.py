@@ -3,7 +3,8 @@
 import os
 from threading import RLock
 
-# Guards expressions, pools and command streams. It is not held while waiting for a read.
+# Guards expressions, pools and command streams. A primitive holds it from planning to launch; a plain read
+# lets go of it while it waits.
 lock = RLock()
 
 if hasattr(os, "register_at_fork"):

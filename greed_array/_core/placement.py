@@ -7,9 +7,9 @@ from math import prod
 from typing import cast
 
 from . import dtypes
-from .detour import Detour
 from .device import Device
 from .executor import Executor
+from .host_stand_in import HostStandIn
 from .layout import Shape
 from .ops import Signature
 from .settings import settings
@@ -31,24 +31,24 @@ def runs_on_host(device: Device, work: float) -> bool:
     return (work <= device._crossover.work and settings.placement == "auto") or not device._has_gpu
 
 
-def debt_after(device: Device, work: float, debt: float) -> float:
-    """The work that the GPU would have saved on this step of a chain, and on those that ran up the operands' `debt`.
+def saving_after(device: Device, work: float, saving: float) -> float:
+    """The work that the GPU would have saved on this step of a chain, and on those that ran up the operands' `saving`.
 
     Middling arrays are quicker on the host for one operation, and on the GPU for a chain. A chain moves when its
-    debt reaches the price of a round trip, so it never costs much more than the better of the two.
+    saving reaches the price of a round trip, so it never costs much more than the better of the two.
     """
-    debt += work - device._crossover.work / _DISPATCHES_PER_ROUND_TRIP
-    return debt if debt > 0 else 0
+    saving += work - device._crossover.work / _DISPATCHES_PER_ROUND_TRIP
+    return saving if saving > 0 else 0
 
 
-def elementwise_debt(device: Device, signature: Signature, shape: Shape, debt: float) -> float | None:
-    """The debt of the result of an operation on host operands, or None if that is to run on the GPU."""
+def elementwise_saving(device: Device, signature: Signature, shape: Shape, saving: float) -> float | None:
+    """The saving of the result of an operation on host operands, or None if that is to run on the GPU."""
     if not device._has_gpu:
         return 0
     if settings.placement != "auto" or not signature.op.small_on_host:
         return None
-    debt = debt_after(device, prod(shape) * signature.host_work, debt)
-    return debt if debt <= device._crossover.work else None
+    saving = saving_after(device, prod(shape) * signature.host_work, saving)
+    return saving if saving <= device._crossover.work else None
 
 
 def is_on_host(value: Value) -> bool:
@@ -72,7 +72,7 @@ def executor_for_factorisation(work: float, first: Value, *others: Value) -> Exe
     executor, device = executor_for(work, first, *others), first.device
     if executor is device._host or not (runs_on_host(device, 4 * work) or _is_slow_on_gpu(first)):
         return executor
-    return cast(Executor, Detour(device))
+    return cast(Executor, HostStandIn(device))
 
 
 def executor_for_product(work: float, a: Value, b: Value, reuse: int) -> Executor:
@@ -80,7 +80,7 @@ def executor_for_product(work: float, a: Value, b: Value, reuse: int) -> Executo
     executor = executor_for(work, a, b)
     if executor is a.device._host or reuse < _REUSE_WORTH_A_DOWNLOAD or not _is_slow_on_gpu(a):
         return executor
-    return cast(Executor, Detour(a.device))
+    return cast(Executor, HostStandIn(a.device))
 
 
 def _is_slow_on_gpu(value: Value) -> bool:

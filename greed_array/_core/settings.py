@@ -76,6 +76,7 @@ _PARSERS: dict[str, Callable[[object], object]] = {
     "memory_limit": _byte_count,
     "disable_features": _features,
     "limits": _one_of("adapter", "webgpu"),
+    "hold_clock": _switch,
 }
 
 
@@ -92,6 +93,7 @@ class Settings:
         self.memory_limit: int | None = None
         self.disable_features: frozenset[str] = frozenset()
         self.limits = "adapter"
+        self.hold_clock = True
 
     def __str__(self) -> str:
         """In the words that `config` and the environment take."""

@@ -26,13 +26,13 @@ NO_SOURCES: frozenset[int] = frozenset()
 class Storage:
     """A run of bytes, in `host` or else in the GPU `buffer`, that any number of views share."""
 
-    __slots__ = ("__weakref__", "buffer", "debt", "host", "mirror", "readers")
+    __slots__ = ("__weakref__", "buffer", "host", "mirror", "readers", "saving")
 
     def __init__(self, host: HostArray | None = None) -> None:
         self.host = host
         self.buffer: Any = None
-        # See `placement.debt_after`.
-        self.debt: float = 0
+        # See `placement.saving_after`.
+        self.saving: float = 0
         # A GPU snapshot of `host`, kept until the next write.
         self.mirror: Storage | None = None
         # Deferred expressions that read these bytes, and so must be computed before a write.
@@ -259,7 +259,7 @@ Value: TypeAlias = View | Node
 Operand: TypeAlias = View | Node | Scalar | Ramp
 
 
-class Handle:
+class ArrayBase:
     """The part of the array object that lower layers know: a value, which a write may replace."""
 
     __slots__ = ("__weakref__", "_value")

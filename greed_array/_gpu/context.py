@@ -54,6 +54,7 @@ class Context(ABC):
             self.traits = traits_of(adapter, self._probe_fma())
 
     def reconfigure(self) -> None:
+        self.runtime.clock.reconfigure()
         traits = traits_of(self.runtime.adapter, self.traits.fused_fma)
         if traits != self.traits:
             self.traits = traits

@@ -1,7 +1,6 @@
 """The primitives of `_core.executor`, in WGSL."""
 
 from .context import Context
-from .fallback import or_on_host
 from .kernels.compress import compress
 from .kernels.fft.transforms import fft, irfft, rfft
 from .kernels.indexing import gather, scatter
@@ -16,6 +15,7 @@ from .kernels.reduce import reduce
 from .kernels.scan import scan
 from .kernels.search import search
 from .kernels.sort import argsort, sort
+from .primitive import or_on_host
 
 
 class WgslExecutor(Context):

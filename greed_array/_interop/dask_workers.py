@@ -10,9 +10,9 @@ from distributed import WorkerPlugin
 
 import greed_array as xp
 
-from .._api.devices import gpu_devices, resolve_device
 from .._core.device import Device
 from .._gpu.runtime.adapters import find_adapters
+from .._ops.devices import gpu_devices, resolve_device
 
 
 def device_for(rank: int) -> Device:

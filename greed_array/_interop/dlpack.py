@@ -10,12 +10,12 @@ import numpy as np
 
 import greed_array as xp
 
-from .._api.devices import resolve_device
 from .._core import layout, memory
 from .._core.device import Device
-from .._core.values import Handle, HostArray, Value
+from .._core.values import ArrayBase, HostArray, Value
 from .._gpu.runtime.adapters import find_adapters
-from .transfers import implicit_copy
+from .._ops.devices import resolve_device
+from .implicit_copies import implicit_copy
 
 __all__ = ["from_dlpack"]
 
@@ -101,7 +101,7 @@ def from_dlpack(x: object, /, *, device: Device | str | None = None, copy: bool 
     if not (hasattr(x, "__dlpack__") and hasattr(x, "__dlpack_device__")):
         raise AttributeError(f"{type(x).__name__} does not support DLPack; use asarray")
     target = None if device is None else resolve_device(device)
-    source = x if isinstance(x, Handle) else _on_host(x, copy)
+    source = x if isinstance(x, ArrayBase) else _on_host(x, copy)
     if not copy:
         try:
             return xp.asarray(source, device=target, copy=False)

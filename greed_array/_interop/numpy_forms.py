@@ -11,10 +11,10 @@ import numpy as np
 
 import greed_array as xp
 
-from .._api.conversion import each_value
 from .._core import layout
 from .._core.dtypes import NUMBER_TYPES
-from .._core.values import Handle, View
+from .._core.values import ArrayBase, View
+from .._ops.conversion import each_value
 
 Form = TypeVar("Form", bound=Callable[..., Any])
 
@@ -32,7 +32,7 @@ def _stands_for(*functions: Any) -> Callable[[Form], Form]:
 def _arrays(objects: Any) -> list[Any]:
     """Each object as an array, on the device of the first that is one."""
     # Imported here because the array object stands on this module.
-    from .._api.array import wrap
+    from .._array.array import wrap
 
     return [wrap(value) for value in each_value(list(objects))]
 
@@ -383,7 +383,9 @@ def _shares_memory(a: Any, b: Any, /) -> bool:
 
 
 def _stored_views(a: Any, b: Any) -> tuple[View, View] | None:
-    one, other = (getattr(each._value, "stored", each._value) if isinstance(each, Handle) else None for each in (a, b))
+    one, other = (
+        getattr(each._value, "stored", each._value) if isinstance(each, ArrayBase) else None for each in (a, b)
+    )
     return (one, other) if isinstance(one, View) and isinstance(other, View) else None
 
 

@@ -15,7 +15,7 @@ import greed_array as xp
 
 from .._core.device import Device
 from . import numpy_forms
-from .transfers import run_in_numpy
+from .implicit_copies import run_in_numpy
 
 _RENAMED = {"ddof": "correction", "newshape": "shape"}
 # Options that change only how NumPy works, or how it lays out its result.

@@ -11,9 +11,9 @@ import numpy as np
 import greed_array as xp
 
 from .._core.device import Device
+from .implicit_copies import run_in_numpy
 from .numpy_forms import FORMS
 from .numpy_functions import stored_in
-from .transfers import run_in_numpy
 
 _STANDARD_NAMES = {
     "absolute": "abs",

@@ -5,12 +5,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._api.devices import CPU, gpu_devices, resolve_device
 from .._core import dtypes, memory
 from .._core.device import Device
 from .._core.settings import settings
 from .._core.values import Value
 from .._gpu.runtime.adapters import find_adapters
+from .._ops.devices import CPU, gpu_devices, resolve_device
 
 FORMAT = 1
 

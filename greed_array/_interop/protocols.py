@@ -11,22 +11,22 @@ import greed_array as xp
 
 from .._core import elementwise
 from .._core.device import Device
-from .._core.values import Handle, HostArray
+from .._core.values import ArrayBase, HostArray
 from . import dask_hooks, dlpack, numpy_ufuncs, pickling
+from .implicit_copies import implicit_copy
 from .numpy_functions import route
-from .transfers import implicit_copy
 
 
 def _takes_precedence(operand: Any) -> bool:
     """Containers such as Dask's and xarray's wrap our arrays, and get asked instead. A pandas object is data."""
     return (
         hasattr(operand, "__array_ufunc__")
-        and not isinstance(operand, Handle | np.ndarray)
+        and not isinstance(operand, ArrayBase | np.ndarray)
         and not hasattr(operand, "__pandas_priority__")
     )
 
 
-class ForeignProtocols(Handle):
+class ForeignProtocols(ArrayBase):
     __slots__ = ()
     __array_priority__ = 100
 
@@ -46,7 +46,7 @@ class ForeignProtocols(Handle):
     def __array_function__(
         self, function: Callable[..., Any], types: Collection[type], args: tuple[Any, ...], kwargs: dict[str, Any], /
     ) -> Any:
-        if not all(issubclass(each, Handle | np.ndarray) for each in types):
+        if not all(issubclass(each, ArrayBase | np.ndarray) for each in types):
             dask_hooks.register_chunk_type(type(self))
             return NotImplemented
         return route(function)(args, kwargs, self._value.device)

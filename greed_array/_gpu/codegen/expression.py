@@ -1,7 +1,7 @@
 """Flattens a value into the steps of one kernel, apart from the views and numbers that it runs on."""
 
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ..._core.deferred import worth_storing
 from ..._core.dtypes import DType, float64, real_of
@@ -11,8 +11,19 @@ from ..._core.values import Node, Operand, Ramp, Scalar, View
 
 # A signature and the positions of its operands' steps; or the kind of a leaf and its dtype.
 Step: TypeAlias = tuple[Any, ...]
-# A leaf's buffer, or None for a ramp; its dtype, shape and strides; and its offset modulo 4.
-Access: TypeAlias = tuple[int | None, DType, tuple[int, ...], tuple[int, ...], int]
+
+
+class Access(NamedTuple):
+    """How a kernel walks one operand, apart from where it starts."""
+
+    # Its place among the expression's buffers, or None for a ramp.
+    buffer: int | None
+    dtype: DType
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+    # The offset modulo 4.
+    misalignment: int = 0
+
 
 LEAF, NUMBER = "leaf", "number"
 # Below this many elements a dispatch costs more than any recomputation.
@@ -82,7 +93,7 @@ class Expression:
                     slot += 1
                 else:
                     self.buffers.append(operand)
-            accesses.append((slot, operand.dtype, operand.shape, operand.strides, operand.offset & 3))
+            accesses.append(Access(slot, operand.dtype, operand.shape, operand.strides, operand.offset & 3))
             self.leaves.append(operand)
             self.offsets.append(operand.offset)
         position = positions[operand] = len(steps)

@@ -163,7 +163,7 @@ def _plan_gather(
 ) -> Plan:
     # The unindexed axes are listed first, because the addresses broadcast over leading axes.
     shape, ones = (*extents, *batch), (1,) * len(batch)
-    walk = (None, int32, extents + ones, strides + ones, 0)
+    walk = Access(None, int32, extents + ones, strides + ones)
     outer, inner = [*range(axis), *range(len(extents), len(shape))], range(axis, len(extents))
     fused, parameters = lay_out(steps, (*accesses, walk), shape, outer, inner)
     turns = 4 // nbytes if nbytes < 4 else min(_turns(gpu, steps), 32 // nbytes)
@@ -174,7 +174,7 @@ def _plan_gather(
 def _plan_scatter(
     gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape, walks: tuple[Strides, ...]
 ) -> Plan:
-    accesses += tuple((None, int32, shape, strides, 0) for strides in walks)
+    accesses += tuple(Access(None, int32, shape, strides) for strides in walks)
     fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
     turns, count = _turns(gpu, steps), prod(shape)
     kernel = gpu.kernel("indexing/scatter", T=result_dtype(steps), operand=fused, turns=turns)

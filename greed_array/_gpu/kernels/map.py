@@ -30,7 +30,7 @@ def assign(gpu: Context, target: View, value: Value | Scalar) -> None:
         if buffer.storage is target.storage and _reads_other_positions(expression, target):
             assert not isinstance(value, Scalar)
             return assign(gpu, target, gpu.copy(value))
-    output = (_OUTPUT, target.dtype, target.shape, target.strides, target.offset & 3)
+    output = Access(_OUTPUT, target.dtype, target.shape, target.strides, target.offset & 3)
     kernel, groups, parameters = gpu.plan(_plan, expression.steps, (*expression.accesses, output))
     kernel.launch(
         groups, [*expression.buffers, target], *parameters, *expression.offsets, target.offset, *expression.numbers

@@ -28,6 +28,8 @@ class Adapter:
     backend: str
     driver: str
     kind: str
+    # The maker's PCI identifier.
+    vendor: int
     # Those that we use, with their codes in the C API.
     features: dict[str, int]
     # By their names in the C API.
@@ -86,6 +88,7 @@ def _describe(handle: Any) -> Adapter:
         backend=enum_name("backendType"),
         driver=text_of(info.description),
         kind=enum_name("adapterType"),
+        vendor=info.vendorID,
         features={name: code for name, code in codes.items() if lib.wgpuAdapterHasFeature(handle, code) & 0xFF},
         limits={name: getattr(limits, name) for name in dir(limits) if name != "nextInChain"},
         handle=handle,

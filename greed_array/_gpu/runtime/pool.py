@@ -157,7 +157,7 @@ class Pool:
     def _finish(self) -> None:
         """The driver gets memory back only when the commands that use it have run."""
         self._stream.flush()
-        self._stream.rehearsal.forget()
+        self._stream.encode_ahead.forget()
         self._stream.wait()
 
     def release(self) -> None:

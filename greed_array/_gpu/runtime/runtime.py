@@ -10,6 +10,7 @@ from ..._core.trace import Event, trace
 from ..._core.values import HostArray, Storage
 from .adapters import Adapter
 from .bindings import kept_forever
+from .clock import ClockHold
 from .index_faults import IndexFaults
 from .native import Connection
 from .pool import Buffer, Pool
@@ -26,8 +27,9 @@ class Runtime:
 
     def __init__(self, adapter: Adapter, on_loss: Callable[[], object]) -> None:
         self.adapter = adapter
+        self.clock = ClockHold(adapter)
         self.connection = Connection(adapter, on_loss)
-        self.stream = Stream(self.connection, adapter.is_hardware)
+        self.stream = Stream(self.connection, adapter.is_hardware, self.clock)
         limits = adapter.limits
         max_bytes = min(limits["maxStorageBufferBindingSize"], limits["maxBufferSize"], MAX_BYTES - 1)
         self.pool = Pool(self.connection, self.stream, max_bytes)
@@ -72,6 +74,7 @@ class Runtime:
     def shut_down(self) -> None:
         """A driver's threads crash if the process ends under running kernels."""
         self.abandon()
+        self.clock.release()
         self.stream.wait()
 
     def flush_timed(self, event: Event) -> None:

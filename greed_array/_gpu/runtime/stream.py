@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from ..._core.counters import tally
 from ..._core.locking import lock
 from .bindings import Handle
+from .clock import ClockHold
+from .encode_ahead import EncodeAhead
 from .native import PARAMETER_BUFFER_BYTES, Connection, Copy, Dispatch, Timing
-from .rehearsal import Rehearsal
 
 _MAX_GRID_WIDTH = 65535
 _PARAMETER_ALIGNMENT = 256
@@ -23,8 +24,9 @@ _SPIN_SECONDS = 0.02
 class Stream:
     """The commands recorded for one device. Recording needs `lock`."""
 
-    def __init__(self, connection: Connection, is_hardware: bool) -> None:
+    def __init__(self, connection: Connection, is_hardware: bool, clock: ClockHold) -> None:
         self._connection = connection
+        self._clock = clock
         # A software adapter needs the core that spinning takes. And Mesa's submit blocks, deaf to Ctrl-C, until the
         # one before it has run.
         self._spin_seconds = _SPIN_SECONDS if is_hardware else 0
@@ -37,7 +39,7 @@ class Stream:
         # The submits that are known to have run.
         self._finished = 0
         self._holds_next = False
-        self.rehearsal = Rehearsal(connection)
+        self.encode_ahead = EncodeAhead(connection)
 
     def dispatch(
         self, pipeline: Handle, group: Handle, parameters: bytes, immediate: bool, groups: int, traffic: int
@@ -82,7 +84,7 @@ class Stream:
                 self.wait()
             connection = self._connection
             if self._finished == self.batch and self._traffic >= _BATCH_BYTES and not copies and timing is None:
-                commands = self.rehearsal.open_round(tuple(self._recorded))
+                commands = self.encode_ahead.open_round(tuple(self._recorded))
             else:
                 commands = connection.encode(self._recorded, copies, timing)
             if self._parameters:
@@ -92,12 +94,14 @@ class Stream:
             self._traffic = 0
             self.batch += 1
             tally.submits += 1
+            if time.monotonic() > self._clock.due:
+                self._clock.renew()
 
     def wait(self, is_done: Callable[[], bool] = bool) -> None:
         """Polls until all that has been submitted has run, or `is_done`. A blocking poll could not be interrupted."""
-        if self.rehearsal.is_due:
+        if self.encode_ahead.is_due:
             with lock:
-                self.rehearsal.prepare()
+                self.encode_ahead.prepare()
         poll, batch = self._connection.poll, self.batch
         start = time.perf_counter()
         # Another thread may keep the queue busy, but it too has to wait for it now and then.

@@ -1,1 +1,0 @@
-"""The array object and one module per chapter of the standard."""

@@ -1,0 +1,269 @@
+"""The array object."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from math import prod
+from types import EllipsisType, ModuleType, NoneType
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .._core import elementwise, memory, placement
+from .._core.device import Device
+from .._core.dtypes import NUMBER_TYPES, DType
+from .._core.layout import Shape
+from .._core.ops import OPS
+from .._core.values import ArrayBase, Value
+from .._interop.protocols import ForeignProtocols
+from .._ops import indexing, operators, products
+from .._ops.conversion import assigned_value, moved, operands_of, values_of
+from .._ops.devices import resolve_device
+from .._ops.iteration import fetched_elements
+from .._ops.printing import format_value
+from .methods import NdarrayMethods
+
+API_VERSION = "2025.12"
+_API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", API_VERSION)
+_INTEGERS = frozenset({int, *(np.dtype(code).type for code in np.typecodes["AllInteger"])})
+_BASIC_INDICES = _INTEGERS | {slice, NoneType, EllipsisType}
+_new = object.__new__
+
+Operator: TypeAlias = Callable[["Array", Any], "Array"]
+
+
+def wrap(value: Value) -> Array:
+    """The array of a value. A deferred value belongs to one array only, or writes to the two would not be shared."""
+    array = _new(Array)
+    array._value = value
+    return array
+
+
+def _prefers_own_operator(other: Any) -> bool:
+    """Containers such as Dask's and xarray's wrap our arrays, and get asked instead. A pandas object is data."""
+    plain = (ArrayBase, int, float, complex, list, tuple, range, np.number, np.bool_, np.ndarray)
+    return not isinstance(other, plain) and not hasattr(other, "__pandas_priority__")
+
+
+def _operand(array: Array, other: Any) -> Any:
+    return NotImplemented if _prefers_own_operator(other) else operands_of(array, other)[1]
+
+
+def _forward(name: str) -> Operator:
+    op = OPS[name]
+    binary = operators.evaluator(op)
+
+    def method(self: Array, other: Any, /) -> Array:
+        if type(other) is Array:
+            other = other._value
+        elif type(other) not in NUMBER_TYPES and (other := _operand(self, other)) is NotImplemented:
+            return NotImplemented  # type: ignore[no-any-return]
+        result = _new(Array)
+        result._value = binary(op, self._value, other)
+        return result
+
+    return method
+
+
+def _reflected(name: str) -> Operator:
+    op = OPS[name]
+
+    def method(self: Array, other: Any, /) -> Array:
+        if type(other) not in NUMBER_TYPES and (other := _operand(self, other)) is NotImplemented:
+            return NotImplemented  # type: ignore[no-any-return]
+        return wrap(operators.binary(op, other, self._value))
+
+    return method
+
+
+def _in_place(name: str) -> Operator:
+    op = OPS[name]
+
+    def method(self: Array, other: Any, /) -> Array:
+        if type(other) is Array:
+            other = other._value
+        elif type(other) not in NUMBER_TYPES and (other := _operand(self, other)) is NotImplemented:
+            return NotImplemented  # type: ignore[no-any-return]
+        self._value = operators.in_place(op, self._value, other)
+        return self
+
+    return method
+
+
+def _unary(name: str) -> Callable[[Array], Array]:
+    return lambda self: wrap(elementwise.apply(OPS[name], self._value))
+
+
+class Array(NdarrayMethods, ForeignProtocols):
+    """An n-dimensional array on a device. `asarray` and the other creation functions make one."""
+
+    __slots__ = ()
+    __module__ = "greed_array"
+    __hash__ = None  # type: ignore[assignment]
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        raise TypeError("arrays are made by greed_array.asarray and the other creation functions")
+
+    @property
+    def dtype(self) -> DType:
+        return self._value.dtype
+
+    @property
+    def shape(self) -> Shape:
+        return self._value.shape
+
+    @property
+    def ndim(self) -> int:
+        return len(self._value.shape)
+
+    @property
+    def size(self) -> int:
+        return prod(self._value.shape)
+
+    @property
+    def device(self) -> Device:
+        return self._value.device
+
+    @property
+    def T(self) -> Array:
+        """A view with the axes reversed. As in NumPy, the array may have any number of them."""
+        return wrap(memory.stored(self._value).permuted(range(self.ndim)[::-1]))
+
+    @property
+    def mT(self) -> Array:
+        """A view with the last two axes swapped."""
+        if self.ndim < 2:
+            raise ValueError(f"a matrix transpose needs at least two dimensions, but the shape is {self.shape}")
+        return wrap(memory.stored(self._value).transposed())
+
+    def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
+        if api_version is not None and api_version not in _API_VERSIONS:
+            raise ValueError(
+                f"array API version {api_version!r} is not available; there are {', '.join(_API_VERSIONS)}"
+            )
+        return sys.modules["greed_array"]
+
+    def to_device(self, device: Device | str, /, *, stream: int | Any | None = None) -> Array:
+        """This array if it is on `device`, else a copy there."""
+        if stream is not None:
+            raise ValueError("greed_array has no streams: pass stream=None")
+        value = moved(self._value, resolve_device(device))
+        return self if value is self._value else wrap(value)
+
+    def __getitem__(self, key: Any, /) -> Array:
+        """NumPy's indexing. A basic index gives a view, except that a single element is a copy, as in NumPy."""
+        kinds = set(map(type, key)) if type(key) is tuple else {type(key)}
+        if not kinds <= _BASIC_INDICES:
+            return wrap(indexing.get(self._value, key))
+        view = memory.stored(self._value)[key]
+        return wrap(view if view.shape or EllipsisType in kinds else elementwise.convert(view, view.dtype))
+
+    def __setitem__(self, key: Any, value: Any, /) -> None:
+        """NumPy's assignment. The value is converted to this array's dtype, and an overlap reads the old values."""
+        source = assigned_value(value, self._value)
+        if (set(map(type, key)) if type(key) is tuple else {type(key)}) <= _BASIC_INDICES:
+            memory.assign(memory.stored(self._value)[key], source)
+        else:
+            indexing.put(memory.stored(self._value), key, source)
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("len() of a 0-d array")
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Array]:
+        if not self.shape:
+            raise TypeError("iteration over a 0-d array")
+        value = self._value
+        if self.ndim == 1 and not placement.is_on_host(value) and placement.born_on_host(value.device, 1):
+            return map(wrap, fetched_elements(memory.stored(value)))
+        return map(self.__getitem__, range(self.shape[0]))
+
+    def __contains__(self, item: object) -> bool:
+        return bool(self.__array_namespace__().any(self == item))
+
+    def _scalar(self, target: str, error: type[Exception] = TypeError) -> Any:
+        if self.size != 1:
+            raise error(f"only an array with one element converts to {target}, but the shape is {self.shape}")
+        return memory.to_host(self._value).item()
+
+    def __bool__(self) -> bool:
+        return bool(self._scalar("bool (use any or all)", ValueError))
+
+    def __int__(self) -> int:
+        return int(self._scalar("int"))
+
+    def __float__(self) -> float:
+        return float(self._scalar("float"))
+
+    def __complex__(self) -> complex:
+        return complex(self._scalar("complex"))
+
+    def __index__(self) -> int:
+        if self.shape or self.dtype.kind not in "iu":
+            raise TypeError(f"only a 0-d integer array converts to an index, not {self.dtype} of shape {self.shape}")
+        return int(self)
+
+    def __repr__(self) -> str:
+        hidden = "" if 0 < self.size <= np.get_printoptions()["threshold"] else f"shape={self.shape}, "
+        return f"Array({format_value(self._value, ', ', 'Array(')}, {hidden}dtype={self.dtype})"
+
+    def __str__(self) -> str:
+        return format_value(self._value, " ", "") if self.shape else str(memory.to_host(self._value)[()])
+
+    def __format__(self, spec: str) -> str:
+        return format(memory.to_host(self._value)[()], spec) if spec and not self.shape else super().__format__(spec)
+
+    __abs__, __neg__, __pos__, __invert__ = (
+        _unary("abs"),
+        _unary("negative"),
+        _unary("positive"),
+        _unary("bitwise_invert"),
+    )
+    __eq__, __ne__ = _forward("equal"), _forward("not_equal")  # type: ignore[assignment]
+    __lt__, __le__ = _forward("less"), _forward("less_equal")
+    __gt__, __ge__ = _forward("greater"), _forward("greater_equal")
+    __add__, __radd__, __iadd__ = _forward("add"), _reflected("add"), _in_place("add")
+    __sub__, __rsub__, __isub__ = _forward("subtract"), _reflected("subtract"), _in_place("subtract")
+    __mul__, __rmul__, __imul__ = _forward("multiply"), _reflected("multiply"), _in_place("multiply")
+    __truediv__, __rtruediv__, __itruediv__ = _forward("divide"), _reflected("divide"), _in_place("divide")
+    __floordiv__, __rfloordiv__, __ifloordiv__ = (
+        _forward("floor_divide"),
+        _reflected("floor_divide"),
+        _in_place("floor_divide"),
+    )
+    __mod__, __rmod__, __imod__ = _forward("remainder"), _reflected("remainder"), _in_place("remainder")
+    __pow__, __rpow__, __ipow__ = _forward("pow"), _reflected("pow"), _in_place("pow")
+    __and__, __rand__, __iand__ = _forward("bitwise_and"), _reflected("bitwise_and"), _in_place("bitwise_and")
+    __or__, __ror__, __ior__ = _forward("bitwise_or"), _reflected("bitwise_or"), _in_place("bitwise_or")
+    __xor__, __rxor__, __ixor__ = _forward("bitwise_xor"), _reflected("bitwise_xor"), _in_place("bitwise_xor")
+    __lshift__, __rlshift__ = _forward("bitwise_left_shift"), _reflected("bitwise_left_shift")
+    __ilshift__ = _in_place("bitwise_left_shift")
+    __rshift__, __rrshift__ = _forward("bitwise_right_shift"), _reflected("bitwise_right_shift")
+    __irshift__ = _in_place("bitwise_right_shift")
+
+    def __divmod__(self, other: Any, /) -> tuple[Array, Array]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: Any, /) -> tuple[Array, Array]:
+        if _prefers_own_operator(other):
+            return NotImplemented  # type: ignore[no-any-return]
+        return self.__rfloordiv__(other), self.__rmod__(other)
+
+    def __matmul__(self, other: Any, /) -> Array:
+        if type(other) is not Array and _prefers_own_operator(other):
+            return NotImplemented
+        return wrap(products.matmul(*values_of(self, other)))
+
+    def __rmatmul__(self, other: Any, /) -> Array:
+        return wrap(products.matmul(*values_of(other, self)))
+
+    def __imatmul__(self, other: Any, /) -> Array:
+        product = self @ other
+        if product.shape != self.shape:
+            raise ValueError(f"a product of shape {product.shape} cannot be stored in place in shape {self.shape}")
+        if not np.can_cast(product.dtype, self.dtype, "same_kind"):
+            raise TypeError(f"cannot store a {product.dtype} product in place in an array of {self.dtype}")
+        self[...] = product
+        return self

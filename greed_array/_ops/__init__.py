@@ -1,0 +1,1 @@
+"""Operations on values, shared by the array's methods and the functions."""

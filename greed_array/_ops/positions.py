@@ -1,0 +1,86 @@
+"""Integer indices as values: from users' objects, from masks, and for whole axes."""
+
+from typing import Any
+
+import numpy as np
+
+from .._core import dtypes, layout, memory, ops, placement
+from .._core.deferred import defer
+from .._core.device import Device
+from .._core.dtypes import DType
+from .._core.elementwise import apply, as_dtype
+from .._core.layout import Shape
+from .._core.ops import OPS
+from .._core.values import ArrayBase, Ramp, Scalar, Value, View, host_view
+from .._host import shortcuts
+from .conversion import arrays_in, from_object
+
+
+def index_value(obj: Any, device: Device) -> Value | None:
+    """`obj` as a mask or as integers, or None if it is neither. Host data stays there, to be checked at once."""
+    if isinstance(obj, ArrayBase):
+        value = obj._value
+    elif isinstance(obj, list | tuple) and next(arrays_in(obj), None) is not None:
+        value = from_object(obj, None, device)
+    else:
+        array = np.asarray(obj)
+        if not array.size and not hasattr(obj, "dtype"):
+            array = array.astype(np.int64)
+        if array.dtype.kind not in "biu":
+            return None
+        dtype = dtypes.canonical(array.dtype)
+        return host_view(device, np.asarray(array, dtype, order="C"), dtype)
+    return value if value.dtype.kind in "biu" else None
+
+
+def gpu_ramp(device: Device, shape: Shape, dtype: DType = dtypes.int32) -> Value:
+    """Each element's row-major position, fused into the kernel that reads it."""
+    ramp = Ramp(shape, layout.contiguous_strides(shape))
+    return defer(device, ops.conversion(dtypes.int32, dtype), (ramp,), shape)
+
+
+def true_positions(mask: Value, dtype: DType) -> list[Value]:
+    """For each axis, the positions of a mask's true elements: as `dtype` on the GPU, and as int64 on the host."""
+    device, shape = mask.device, mask.shape
+    if placement.executor_for(mask.size, mask) is device._host:
+        return shortcuts.nonzero(mask)
+    if len(shape) == 1:
+        return [device._gpu.compress(mask, gpu_ramp(device, shape, dtype))]
+    rest: Value = device._gpu.compress(mask, gpu_ramp(device, shape, dtypes.uint32))
+    positions = []
+    for extent in reversed(shape[1:]):
+        positions.append(apply(OPS["remainder"], rest, extent))
+        rest = apply(OPS["floor_divide"], rest, extent)
+    return [as_dtype(each, dtype) for each in (rest, *reversed(positions))]
+
+
+def fitted(source: Value | Scalar, shape: Shape, dtype: DType) -> Value | Scalar:
+    """The right-hand side of an assignment to indexed elements of this shape and dtype."""
+    if isinstance(source, Scalar):
+        return source
+    extra = max(len(source.shape) - len(shape), 0)
+    if not layout.broadcasts_to(source.shape, (1,) * extra + shape):
+        raise ValueError(
+            f"shape mismatch: value array of shape {source.shape} could not be broadcast to indexing result of "
+            f"shape {shape}"
+        )
+    return as_dtype(memory.stored(source)[(0,) * extra] if extra else source, dtype)
+
+
+def common_shape(indices: list[Value]) -> Shape:
+    """The shape that index arrays broadcast to."""
+    if len(indices) == 1:
+        return indices[0].shape
+    shapes = [index.shape for index in indices]
+    try:
+        return layout.broadcast_shapes(*shapes)
+    except ValueError:
+        listed = " ".join(map(str, shapes))
+        raise IndexError(
+            f"shape mismatch: indexing arrays could not be broadcast together with shapes {listed}"
+        ) from None
+
+
+def taken(source: Value, *positions: Value, operation: str = "") -> View:
+    """`source[*positions]`. Unless an `operation` is named, they must be known to be in range."""
+    return placement.executor_for(positions[-1].size, source, *positions).gather(source, positions, operation)

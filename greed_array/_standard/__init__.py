@@ -1,0 +1,1 @@
+"""The Array API standard, by its chapters."""

@@ -1,0 +1,103 @@
+"""Matrix products. Small whole numbers make every sum exact, in any order."""
+
+import numpy as np
+import pytest
+
+import greed_array as xp
+from greed_array._gpu.kernels import matmul as planner
+from support import DTYPES, assert_close, assert_same, counting, host, sample
+
+
+def whole(rng, shape, dtype="float32"):
+    if np.dtype(dtype).kind in "biu":
+        return sample(rng, shape, dtype) & sample(rng, shape, dtype) & sample(rng, shape, dtype)
+    parts = rng.integers(-4, 5, (2, *shape))
+    return (parts[0] + 1j * parts[1] if "complex" in dtype else parts[0]).astype(dtype)
+
+
+def assert_equal(x, want):
+    np.testing.assert_array_equal(host(x), want, strict=True)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_every_dtype(each_executor, rng, dtype):
+    a, b = whole(rng, (35, 21), dtype), whole(rng, (21, 47), dtype)
+    x, y = xp.asarray(a), xp.asarray(b)
+    assert_equal(x @ y, a @ b)
+    assert_equal(x @ y[:, 0], a @ b[:, 0])
+    assert_equal(xp.vecdot(x, x[::-1]), np.vecdot(a, a[::-1]))
+
+
+@pytest.mark.parametrize("tile", planner.TILES, ids=str)
+def test_every_tile_with_transposed_operands(rng, monkeypatch, tile):
+    monkeypatch.setattr(planner, "_choose_tile", lambda *key: (tile, 1))
+    a, b = whole(rng, (8 * 128 + 3, 29)), whole(rng, (29, 131))
+    assert_equal(xp.asarray(a) @ xp.asarray(b), a @ b)
+    x, y = xp.asarray(a.T.copy()).T, xp.asarray(b.T.copy()).T
+    with counting() as change:
+        product = x[::-1] @ y[:, 1:]
+    assert change.dispatches == 1
+    assert_equal(product, a[::-1] @ b[:, 1:])
+
+
+@pytest.mark.parametrize(
+    "left, right",
+    [
+        ((5,), (5,)),
+        ((300,), (4, 300, 20)),
+        ((3, 40, 9), (9,)),
+        ((7, 3, 3), (7, 3, 3)),
+        ((5, 20, 17), (17, 19)),
+        ((2, 1, 20, 17), (3, 17, 19)),
+        ((20, 70_001), (70_001, 21)),
+        ((3, 12, 1500), (3, 1500, 12)),
+        ((30, 1), (1, 40)),
+        ((0, 20), (20, 30)),
+        ((20, 0), (0, 30)),
+        ((0, 20, 20), (20, 20)),
+    ],
+    ids=str,
+)
+def test_shapes(each_executor, rng, left, right):
+    a, b = whole(rng, left), whole(rng, right)
+    assert_equal(xp.asarray(a) @ xp.asarray(b), a @ b)
+
+
+def test_gram_matrix_of_a_tall_table_is_accurate(rng):
+    a = rng.random((400_003, 13), "float32")
+    x = xp.asarray(a)
+    assert_close(x.T @ x, a.T.astype("float64") @ a, rtol=2e-6)
+
+
+def test_nan_and_infinity_stay_in_their_rows(rng):
+    a, b = np.ones((21, 13), "float32"), np.ones((13, 22), "float32")
+    a[20, 12], a[3, 0] = np.inf, np.nan
+    assert_same(xp.asarray(a) @ xp.asarray(b), a.sum(1, keepdims=True) * np.ones(22, "float32"))
+
+
+def test_tensordot_and_vecdot_axes(each_executor, rng):
+    a, b = whole(rng, (3, 4, 5)), whole(rng, (4, 5, 3))
+    x, y = xp.asarray(a), xp.asarray(b)
+    for axes in (0, 2, ([0, 2], [2, 1]), ([-1], [1])):
+        assert_equal(xp.tensordot(x, y, axes=axes), np.tensordot(a, b, axes))
+    assert_equal(xp.vecdot(x, y[:, :, 0], axis=-2), np.vecdot(a, b[:, :, 0], axis=-2))
+
+
+def test_in_place_product_writes_through(rng):
+    a = whole(rng, (20, 20))
+    x = xp.asarray(a)
+    row = x[0]
+    x @= x
+    assert_equal(row, (a @ a)[0])
+
+
+def test_mismatched_shapes_are_named():
+    x = xp.ones((2, 3, 4))
+    with pytest.raises(ValueError, match=r"\(2, 3, 4\) and \(3, 4\)"):
+        x @ x[0]
+    with pytest.raises(ValueError, match="batch"):
+        x @ xp.ones((3, 4, 2))
+    with pytest.raises(ValueError, match=r"\(2, 3, 4\)"):
+        xp.tensordot(x, x, axes=1)
+    with pytest.raises(ValueError, match=r"\(2, 3, 4\)"):
+        xp.vecdot(x, xp.ones(1))

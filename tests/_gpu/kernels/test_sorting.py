@@ -1,0 +1,159 @@
+import numpy as np
+import pytest
+
+import greed_array as xp
+from greed_array._gpu.kernels import sort as planner
+from support import DTYPES, assert_same, counting, host, sample
+
+# Longer than any row that is sorted in workgroup memory.
+LONG = 4500
+
+
+def awkward(rng, shape, dtype):
+    """A sample with many ties, the ends of the range, both zeros, subnormals and NaN of several bit patterns."""
+    dtype = np.dtype(dtype)
+    if dtype.kind == "c":
+        return awkward(rng, (*shape[:-1], 2 * shape[-1]), np.finfo(dtype).dtype).view(dtype)
+    data = sample(rng, shape, dtype)
+    if dtype.kind == "b":
+        return data
+    if dtype.kind == "f":
+        tiny = np.finfo(dtype).smallest_subnormal
+        special = np.array([0.0, -0.0, np.inf, -np.inf, tiny, -tiny, 1, -1, np.nan, -np.nan, np.nan], dtype)
+        special.view(f"u{dtype.itemsize}")[-1] |= 5
+    else:
+        special = np.array([np.iinfo(dtype).min, np.iinfo(dtype).max, 0, 1], dtype)
+    return np.where(rng.random(shape) < 0.5, rng.choice(special, shape), data)
+
+
+def stable_order(data, axis, descending):
+    if not descending:
+        return np.argsort(data, axis, stable=True)
+    return data.shape[axis] - 1 - np.flip(np.argsort(np.flip(data, axis), axis, stable=True), axis)
+
+
+def check(data, x=None, axis=-1, descending=False):
+    x = xp.asarray(data) if x is None else x
+    order = stable_order(data, axis, descending)
+    assert_same(xp.argsort(x, axis=axis, descending=descending), order)
+    got, want = host(xp.sort(x, axis=axis, descending=descending)), np.take_along_axis(data, order, axis)
+    assert (got.dtype, got.shape) == (want.dtype, want.shape)
+    assert got.tobytes() == want.tobytes()
+
+
+@pytest.mark.parametrize("shape", [(7, 100), (2, LONG)], ids=["merge", "radix"])
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_sorts_are_stable_and_keep_every_bit(each_executor, rng, dtype, shape):
+    data = awkward(rng, shape, dtype)
+    check(data)
+    check(data, descending=True)
+
+
+def test_rows_on_both_sides_of_each_size_of_thread_and_tile(rng):
+    edges = [9, 18, 72, 256 * 7, 256 * 9, 256 * 15, 256 * 17, 256 * 30]
+    for length in [1, 2, 3, 512, *(edge + step for edge in edges for step in (-1, 0, 1))]:
+        check(awkward(rng, (3 if length > 600 else 300, length), "float32"))
+
+
+@pytest.mark.parametrize("shape", [(80_000,), (250_001,), (3, 90_000), (300, LONG), (1_400_000,)])
+def test_long_rows_in_few_and_many_blocks(rng, shape):
+    check(sample(rng, shape, "int16"))
+
+
+def test_the_tile_that_hardware_uses(rng, monkeypatch):
+    monkeypatch.setattr(planner, "_SOFTWARE_RADIX_ITEMS", planner._RADIX_ITEMS)
+    # Runs of one digit fill the four-bit counters.
+    data = np.repeat(awkward(rng, (300,), "float32"), 40)
+    assert_same(xp.argsort(xp.asarray(data)), np.argsort(data, stable=True))
+
+
+@pytest.mark.parametrize("varying", [0, 0xFF, 0xFF << 16, 1 << 40, 0xFF00 << 48, 0xFFFF0000FFFF, 0x0100000001000000])
+def test_passes_over_bytes_that_never_vary_are_skipped_safely(rng, varying):
+    data = sample(rng, (2, LONG), "uint64")
+    # Only the last element of the last row differs in all of these bits.
+    data[:, :] = data[:, :1] ^ (data & np.uint64(varying & 0xFFFF))
+    data[-1, -1] ^= np.uint64(varying)
+    check(data)
+    check(data, descending=True)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "float32"])
+def test_every_axis_of_views_and_expressions(each_executor, rng, dtype):
+    data = sample(rng, (5, LONG + 9, 3), dtype)
+    x = xp.asarray(data)
+    for axis in range(3):
+        check(data, x, axis)
+    check(data[1:4, :0:-1, 1], x[1:4, :0:-1, 1])
+    check(data.ravel()[3:], xp.reshape(x, (-1,))[3:])
+    check(data.ravel()[3:90], xp.reshape(x, (-1,))[3:90])
+    check(np.broadcast_to(data[:, :1, 0], (5, 6)), xp.broadcast_to(x[:, :1, 0], (5, 6)))
+    check(-data[0], -x[0], 0)
+    assert_same(x, data)
+
+
+def test_a_sort_of_an_inner_axis_is_a_row_major_copy(each_executor):
+    x = xp.asarray([[3, 1], [2, 4]])
+    result = xp.sort(x, axis=0)
+    xp.reshape(result, (4,), copy=False)[1] = 9
+    assert_same(result, [[2, 9], [3, 4]])
+    assert_same(x, [[3, 1], [2, 4]])
+
+
+def test_empty_and_zero_dimensional_input(each_executor):
+    for shape in [(0,), (0, 3), (3, 0)]:
+        check(np.zeros(shape, "float32"))
+    assert_same(xp.argsort(xp.asarray(2.0)), [0])
+    with counting() as change:
+        for x, axis in [(xp.asarray(2.0), -1), (xp.asarray([1, 2]), 1)]:
+            with pytest.raises(np.exceptions.AxisError):
+                xp.sort(x, axis=axis)
+    assert change.dispatches == 0
+
+
+def test_sorting_reads_nothing_back(rng):
+    x = xp.asarray(sample(rng, LONG, "float32"))
+    with counting() as change:
+        xp.synchronize(xp.searchsorted(xp.sort(x), x), xp.argsort(x))
+    assert change.bytes_downloaded == 0
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_searchsorted_agrees_with_the_order_of_sort(each_executor, rng, dtype):
+    needles = awkward(rng, (3, 100), dtype)
+    for length in (0, 1, 2, 64, 301):
+        haystack = np.sort(awkward(rng, (length,), dtype))
+        for side in ("left", "right"):
+            got = xp.searchsorted(xp.asarray(haystack), xp.asarray(needles), side=side)
+            assert_same(got, np.searchsorted(haystack, needles, side))
+
+
+def test_searchsorted_takes_views_sorters_and_scalars(each_executor, rng):
+    data = sample(rng, 50, "float32")
+    x, ascending = xp.asarray(data), np.sort(data)
+    want = np.searchsorted(ascending[::2], data[::-3])
+    assert_same(xp.searchsorted(xp.sort(x, descending=True)[::-2], x[::-3]), want)
+    assert_same(xp.searchsorted(x, x[5:], sorter=xp.argsort(x)), np.searchsorted(ascending, data[5:]))
+    assert_same(xp.searchsorted(xp.sort(x), 0.25), np.searchsorted(ascending, 0.25))
+    assert_same(xp.searchsorted(x, x[:0]), np.zeros(0, "int64"))
+
+
+def test_searchsorted_rounds_neither_argument(each_executor):
+    long_integers = xp.asarray([2**24, 2**24 + 1, 2**24 + 2])
+    assert int(xp.searchsorted(long_integers, 2**24 + 0.5)) == 1
+    assert int(xp.searchsorted(long_integers, xp.asarray(2.0**24), side="right")) == 1
+    assert int(xp.searchsorted(xp.asarray([1, 2], dtype=xp.uint8), 300)) == 2
+    assert_same(xp.searchsorted(xp.asarray([0.1, 0.2], dtype=xp.float64), [0.1, 0.2]), [0, 1])
+
+
+def test_searchsorted_rejects_bad_arguments(each_executor):
+    x = xp.asarray([1, 2, 3])
+    with pytest.raises(ValueError, match="side"):
+        xp.searchsorted(x, x, side="middle")
+    with pytest.raises(ValueError, match=r"\(1, 3\)"):
+        xp.searchsorted(x[None], x)
+    with pytest.raises(ValueError, match=r"\(2,\)"):
+        xp.searchsorted(x, x, sorter=x[:2])
+    with pytest.raises(TypeError, match="float32"):
+        xp.searchsorted(x, x, sorter=x * 1.0)
+    with pytest.raises(IndexError):
+        host(xp.searchsorted(x, x, sorter=x))

@@ -1,0 +1,66 @@
+"""Threads and event loops."""
+
+import asyncio
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import greed_array as xp
+from support import assert_same
+
+
+def test_threads_share_arrays():
+    base = xp.asarray(np.arange(20_000, dtype="int32"))
+    shared, rows = base * 2, xp.zeros((4, 20_000), dtype=xp.int32)
+
+    def work(index):
+        for step in range(30):
+            rows[index] += shared + index
+            assert int(xp.max(shared + step)) == 39_998 + step
+            assert np.asarray(xp.asarray(np.full(9, step + index)))[-1] == step + index
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(work, range(4)))
+    assert_same(rows, (30 * (2 * np.arange(20_000) + np.arange(4)[:, None])).astype("int32"))
+
+
+def test_to_numpy_async_reads_the_values_at_the_call(each_executor):
+    async def main():
+        x = xp.asarray(np.arange(6.0).reshape(2, 3))
+        reads = [xp.to_numpy_async(x.T), xp.to_numpy_async(x + 1)]
+        x[...] = 0
+        ran = []
+        asyncio.get_running_loop().call_soon(ran.append, True)
+        first = await reads[0]
+        assert ran
+        return first, await reads[1]
+
+    transposed, shifted = asyncio.run(main())
+    assert transposed.tolist() == [[0, 3], [1, 4], [2, 5]]
+    assert shifted.tolist() == [[1, 2, 3], [4, 5, 6]]
+
+
+@pytest.fixture
+def eager_switching():
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    yield
+    sys.setswitchinterval(interval)
+
+
+@pytest.mark.uses_host
+def test_no_write_or_read_is_lost_while_another_thread_moves_the_storage(eager_switching):
+    on_gpu = xp.asarray(np.ones(20_000, "float32"))
+
+    def work(table, row):
+        if row % 3 == 2:
+            assert float(xp.sum(table[row])) == 40_000
+        table[row] = on_gpu if row == 6 else 1
+
+    with xp.config(placement="auto"), ThreadPoolExecutor(4) as pool:
+        for _ in range(40):
+            table = xp.full((12, 20_000), 2.0)
+            list(pool.map(work, [table] * 12, range(12)))
+            assert_same(table, np.ones((12, 20_000), "float32"))

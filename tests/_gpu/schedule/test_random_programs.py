@@ -1,0 +1,95 @@
+"""Seeded programs of views, writes and arithmetic give NumPy's bits, however they are fused and placed."""
+
+import operator
+import random
+
+import numpy as np
+import pytest
+
+import greed_array as xp
+from greed_array._core.device import Crossover
+from support import assert_same
+
+ARITHMETIC = [operator.add, operator.sub, operator.mul]
+IN_PLACE = [operator.iadd, operator.isub, operator.imul]
+
+
+def window(choose, extent, length):
+    """A slice of `length` elements of an axis, with any step that fits."""
+    step = choose.choice([s for s in (1, 1, 2, 3) if (length - 1) * s < extent])
+    start = choose.randrange(extent - (length - 1) * step)
+    stop = start + (length - 1) * step
+    return slice(start, stop + 1, step) if choose.random() < 0.7 else slice(stop, start - 1 if start else None, -step)
+
+
+def view(choose, x, shape):
+    """Some view of `x` in `shape`, or None if it is too small."""
+    if choose.random() < 0.3:
+        x = x.T
+    if x.shape == shape and choose.random() < 0.7:
+        return x
+    if all(have >= want for have, want in zip(x.shape, shape)):
+        return x[tuple(window(choose, have, want) for have, want in zip(x.shape, shape))]
+    return None
+
+
+def run(namespace, seed, dtype, steps=40):
+    """The arrays that a program leaves. Its choices depend only on the seed and on shapes."""
+    choose = random.Random(seed)
+    data = np.random.default_rng(seed).uniform(1, 9, (3, 16, 16)).astype(dtype)
+    arrays = [namespace.asarray(each.copy()) for each in (data[0], data[1], data[2, :5, :7])]
+    for _ in range(steps):
+        first = choose.choice(arrays)
+        shape = first.shape if choose.random() < 0.5 else tuple(choose.randint(1, extent) for extent in first.shape)
+        target = view(choose, first, shape)
+        other = view(choose, choose.choice(arrays), (1, shape[1]) if choose.random() < 0.2 else shape)
+        if target is None:
+            continue
+        if other is None:
+            other = choose.randint(1, 5)
+        action = choose.randrange(8)
+        if action < 3:
+            arrays.append(choose.choice(ARITHMETIC)(target, other))
+        elif action == 3:
+            arrays.append(target)
+        elif action == 4:
+            choose.choice(IN_PLACE)(target, other)
+        elif action == 5:
+            target[...] = other
+        elif action == 6:
+            target[...] = namespace.where(target > other, target - 1, other)
+        else:
+            repr(target)
+        if len(arrays) > 7:
+            del arrays[choose.randrange(3, len(arrays))]
+    return arrays
+
+
+def check(seed):
+    dtype = ["float32", "int16", "float64", "uint8"][seed % 4]
+    with np.errstate(all="ignore"):
+        wanted = run(np, seed, dtype)
+    for got, want in zip(run(xp, seed, dtype), wanted, strict=True):
+        assert_same(got, want)
+
+
+@pytest.mark.parametrize("fusion", ["on", "off"])
+@pytest.mark.parametrize("seed", range(6))
+def test_on_the_gpu(seed, fusion):
+    with xp.config(fusion=fusion):
+        check(seed)
+
+
+@pytest.mark.uses_host
+@pytest.mark.parametrize("seed", range(4))
+def test_crossing_between_host_and_gpu(seed, monkeypatch):
+    monkeypatch.setattr(xp.__array_namespace_info__().default_device(), "_crossover", Crossover(elements=100, work=30))
+    with xp.config(placement="auto"):
+        check(seed)
+
+
+@pytest.mark.uses_host
+def test_on_the_host():
+    with xp.config(device="cpu"):
+        for seed in range(100):
+            check(seed)
