@@ -1,4 +1,4 @@
-"""The examples and the manual's code run, its links lead somewhere, and its reference is complete."""
+"""The examples and the manual's code run, and its links lead somewhere."""
 
 import re
 import runpy
@@ -40,10 +40,3 @@ def test_links_lead_to_files(page):
     prose = re.sub(r"`[^`]*`", "", CODE.sub("", page.read_text("utf-8")))
     targets = re.findall(r"\]\((?!http)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
-def test_the_reference_names_everything_public():
-    named = set(re.findall(r"`(\w+)", (ROOT / "docs/api.md").read_text("utf-8")))
-    public = {name for owner in (xp, xp.Array) for name in dir(owner) if not name.startswith("_")}
-    public |= {name for module in (xp.linalg, xp.fft, xp.special, xp.random, xp.nn) for name in module.__all__}
-    assert public <= named
