@@ -17,6 +17,7 @@ from ._core import dtypes as _dtypes
 from ._core.device import Device as Device
 from ._core.errors import DeviceLostError as DeviceLostError
 from ._core.errors import KernelCompileError as KernelCompileError
+from ._core.errors import UnsupportedError as UnsupportedError
 from ._extensions.control.steering import *
 from ._extensions.custom_kernel import *
 from ._interop.dask_hooks import register_chunk_type as _register_chunk_type

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from .errors import UnsupportedError
 from .settings import settings
 
 DType: TypeAlias = np.dtype[Any]
@@ -46,7 +47,7 @@ def canonical(spec: Any) -> DType:
     dtype = None if spec is None else CANONICAL.get(np.dtype(spec))
     if dtype is None:
         shown = spec if spec is None else np.dtype(spec)
-        raise TypeError(f"dtype {shown} is not supported; the dtypes are {', '.join(d.name for d in ALL)}")
+        raise UnsupportedError(f"dtype {shown} is not supported; the dtypes are {', '.join(d.name for d in ALL)}")
     return dtype
 
 

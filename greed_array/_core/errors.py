@@ -11,3 +11,9 @@ class KernelCompileError(RuntimeError):
     """The shader compiler or the driver refused a kernel."""
 
     __module__ = "greed_array"
+
+
+class UnsupportedError(TypeError):
+    """NumPy has this dtype or option, and greed_array does not. A call through NumPy's functions then runs there."""
+
+    __module__ = "greed_array"

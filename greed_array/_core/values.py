@@ -26,7 +26,7 @@ NO_SOURCES: frozenset[int] = frozenset()
 class Storage:
     """A run of bytes, in `host` or else in the GPU `buffer`, that any number of views share."""
 
-    __slots__ = ("__weakref__", "buffer", "host", "mirror", "readers", "saving")
+    __slots__ = ("__weakref__", "buffer", "host", "mirror", "owner", "readers", "saving")
 
     def __init__(self, host: HostArray | None = None) -> None:
         self.host = host
@@ -35,6 +35,8 @@ class Storage:
         self.saving: float = 0
         # A GPU snapshot of `host`, kept until the next write.
         self.mirror: Storage | None = None
+        # For `Array.base`: see `conversion.note_owner`.
+        self.owner: Any = None
         # Deferred expressions that read these bytes, and so must be computed before a write.
         self.readers: list[ref[Node]] = []
 

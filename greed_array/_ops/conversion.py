@@ -2,20 +2,53 @@
 
 from collections.abc import Iterator, Sequence
 from typing import Any
+from weakref import ref
 
 import numpy as np
 
 from .._core import dtypes, elementwise, memory
 from .._core.device import Device
 from .._core.dtypes import NUMBER_TYPES, DType
+from .._core.errors import UnsupportedError
 from .._core.quiet import QUIET
-from .._core.values import ArrayBase, HostArray, Scalar, Value
+from .._core.values import ArrayBase, HostArray, Scalar, Value, View
 from .devices import resolve_device
+
+# Items of nested sequences that cannot be missing.
+_COMPLETE = (int, float, complex, list, tuple, range, np.generic, ArrayBase)
 
 
 def value_of(obj: Any, device: Device | None = None) -> Value:
     """An array's value. Anything else that `asarray` takes is converted, onto `device`."""
     return obj._value if isinstance(obj, ArrayBase) else from_object(obj, None, device)
+
+
+def value_for(obj: Any, result_dtype: Any, device: Device | None = None) -> Value:
+    """As `value_of`, but Python floats are not rounded on the way to a `result_dtype` that could tell."""
+    if isinstance(obj, ArrayBase):
+        return obj._value
+    return from_object(obj, None, device, result_dtype is not None and keeps_double(np.dtype(result_dtype)))
+
+
+def keeps_double(dtype: DType) -> bool:
+    """Whether a Python float could become another number of `dtype` if it were rounded to float32 first."""
+    return dtypes.real_of(dtype) != dtypes.float32
+
+
+def view_of(obj: Any) -> View:
+    """The view behind an array argument, computed now if it was deferred, for a result that shares its memory."""
+    view = memory.stored(value_of(obj))
+    if view.storage.owner is None and isinstance(obj, ArrayBase):
+        note_owner(obj, view)
+    return view
+
+
+def note_owner(array: ArrayBase, view: View) -> None:
+    """The first array of which a view is taken is the base of all that share its storage.
+
+    The reference is weak, as a cycle would keep GPU memory from being freed. The layout outlives the array.
+    """
+    view.storage.owner = ref(array), view.dtype, view.shape, view.strides, view.offset
 
 
 def operands_of(*objects: Any) -> list[Any]:
@@ -39,17 +72,24 @@ def operands_of(*objects: Any) -> list[Any]:
 
 def _company(objects: Sequence[Any]) -> tuple[Device | None, bool]:
     """The device of the first array among `objects`, and whether any array has double precision."""
-    values = [obj._value for obj in objects if isinstance(obj, ArrayBase)]
-    double = any(dtypes.real_of(value.dtype) is dtypes.float64 for value in values)
-    return values[0].device if values else None, double
+    device = next((obj._value.device for obj in objects if isinstance(obj, ArrayBase)), None)
+    return device, any(map(_is_double, objects))
 
 
-def each_value(objects: Sequence[Any]) -> list[Value]:
+def _is_double(obj: Any) -> bool:
+    if isinstance(obj, ArrayBase):
+        return dtypes.real_of(obj._value.dtype) is dtypes.float64
+    own = dtypes.CANONICAL.get(obj.dtype) if isinstance(getattr(obj, "dtype", None), np.dtype) else None
+    return own is not None and dtypes.real_of(dtypes.narrowed(own)) is dtypes.float64
+
+
+def each_value(objects: Sequence[Any], result_dtype: Any = None) -> list[Value]:
     """The values of arguments that will be combined. Host data joins the arrays' device, and keeps their precision."""
     values = [obj._value for obj in objects if isinstance(obj, ArrayBase)]
     if len(values) == len(objects):
         return values
     device, double = _company(objects)
+    double = double or (result_dtype is not None and keeps_double(np.dtype(result_dtype)))
     return [obj._value if isinstance(obj, ArrayBase) else from_object(obj, None, device, double) for obj in objects]
 
 
@@ -111,8 +151,8 @@ def from_object(obj: Any, dtype: DType | None, device: Device | str | None, doub
 
 def _as_numpy(obj: Any, dtype: DType | None, double: bool, is_flat_list: bool) -> tuple[HostArray, DType]:
     literal = is_flat_list or type(obj) in NUMBER_TYPES or isinstance(obj, list | tuple | range)
-    if not literal and isinstance(obj, np.ma.MaskedArray) and np.ma.is_masked(obj):
-        raise TypeError("a masked array would lose its mask; pass its .filled(value)")
+    if not is_flat_list:
+        refuse_missing(obj, dtype)
     if isinstance(obj, bytes):
         obj = memoryview(obj)
     if not literal and hasattr(obj, "__dlpack__") and not hasattr(obj, "__array__"):
@@ -124,12 +164,29 @@ def _as_numpy(obj: Any, dtype: DType | None, double: bool, is_flat_list: bool) -
         array = np.asarray(array.tolist())
     if array.dtype.kind not in "biufc":
         what = f"{type(obj).__name__} with elements of dtype {array.dtype}"
-        raise TypeError(f"cannot make an array from {what}: it takes booleans and numbers that fit in 64 bits")
+        raise UnsupportedError(f"cannot make an array from {what}: it takes booleans and numbers that fit in 64 bits")
     if dtype is not None:
         return (array.real if array.dtype.kind == "c" and dtype.kind not in "cb" else array), dtype
     if literal and array.dtype.kind in "fc" and not double and (is_flat_list or not _holds_numpy(obj)):
         return array, dtypes.default_for(float if array.dtype.kind == "f" else complex)
     return array, host_dtype(array.dtype)
+
+
+def refuse_missing(obj: Any, dtype: DType | None = None) -> None:
+    """Raises if host data has masked elements, or missing values of pandas' that cannot be NaN in `dtype`."""
+    if type(obj) is np.ndarray or type(obj) in NUMBER_TYPES:
+        return
+    if isinstance(obj, list | tuple):
+        for items, kinds in _leaf_types(obj):
+            if not all(issubclass(kind, _COMPLETE) or kind is np.ndarray for kind in kinds):
+                for item in items:
+                    if not isinstance(item, list | tuple):
+                        refuse_missing(item, dtype)
+    elif isinstance(obj, np.ndarray):
+        if np.ma.is_masked(obj):
+            raise UnsupportedError("a masked array would lose its mask; pass its .filled(value)")
+    elif dtype is not None and dtype.kind in "biu" and hasattr(obj, "__pandas_priority__") and np.any(obj.isna()):
+        raise ValueError(f"a {type(obj).__name__} with missing values cannot become {dtype}; pass its .fillna(value)")
 
 
 def _leaf_types(sequence: Any) -> Iterator[tuple[Any, set[type]]]:

@@ -13,7 +13,7 @@ from .._core.layout import Shape
 from .._core.ops import OPS
 from .._core.values import ArrayBase, Ramp, Scalar, Value, View, host_view
 from .._host import shortcuts
-from .conversion import arrays_in, from_object
+from .conversion import arrays_in, from_object, refuse_missing
 
 
 def index_value(obj: Any, device: Device) -> Value | None:
@@ -23,6 +23,7 @@ def index_value(obj: Any, device: Device) -> Value | None:
     elif isinstance(obj, list | tuple) and next(arrays_in(obj), None) is not None:
         value = from_object(obj, None, device)
     else:
+        refuse_missing(obj)
         array = np.asarray(obj)
         if not array.size and not hasattr(obj, "dtype"):
             array = array.astype(np.int64)

@@ -2,11 +2,14 @@
 
 from functools import lru_cache
 from math import prod
+from typing import Any
 
-from .._core import layout, placement
+from .._core import dtypes, layout, placement
+from .._core.elementwise import as_dtype
 from .._core.executor import Reducer
 from .._core.layout import Axes, Shape, Strides
 from .._core.values import Value, View
+from .conversion import value_of
 
 _NEED_AN_ELEMENT = frozenset({"min", "max", "argmin", "argmax"})
 
@@ -20,6 +23,16 @@ def reduced(reducer: Reducer, value: Value, axis: Axes, keepdims: bool, correcti
     executor = placement.executor_for(4 * size if reducer == "var" else size, value)
     result = executor.reduce(reducer, value, axes, count - correction if count > correction else float("nan"))
     return result if keepdims else View(result.device, result.storage, result.dtype, kept, strides, result.offset)
+
+
+def mask_of(where: Any, value: Value) -> Value:
+    """NumPy's `where` argument as truth values that broadcast to the shape of `value`."""
+    mask = value_of(where, value.device)
+    if hasattr(where, "dtype") and mask.dtype is not dtypes.bool_:
+        raise TypeError(f"`where` must hold booleans, not {mask.dtype}")
+    if not layout.broadcasts_to(mask.shape, value.shape):
+        raise ValueError(f"`where` of shape {mask.shape} could not be broadcast to shape {value.shape}")
+    return as_dtype(mask, dtypes.bool_)
 
 
 @lru_cache(maxsize=1024)
