@@ -1,9 +1,11 @@
-"""The failures that a suite is known to have, by cause. Each list is known_failures/<suite>.toml."""
+"""The failures that a suite is known to have, by cause. Each list is known_failures/ or modules/<suite>.toml."""
 
 import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
+
+MODULES = Path(__file__).parent / "modules"
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,6 @@ class Cause:
 
 
 def load_causes(suite: str) -> list[Cause]:
-    path = Path(__file__).parent / "known_failures" / f"{suite}.toml"
-    listed = tomllib.loads(path.read_text("utf-8"))["cause"] if path.exists() else []
-    return [Cause(**entry) for entry in listed]
+    paths = [folder / f"{suite}.toml" for folder in (MODULES.with_name("known_failures"), MODULES)]
+    files = [tomllib.loads(path.read_text("utf-8")) for path in paths if path.exists()]
+    return [Cause(**entry) for file in files for entry in file.get("cause", [])]
