@@ -1,0 +1,1 @@
+"""Images in any rank, after `scipy.ndimage`."""

@@ -1,0 +1,1 @@
+"""Planners for filtering, resampling and labelling images."""

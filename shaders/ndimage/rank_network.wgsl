@@ -1,0 +1,45 @@
+// The element of a given rank in each small window, by a network of comparisons on registers.
+
+# include "ndimage/window.wgsl"
+struct Params { fill: T }
+
+var<storage, read_write> out: Elements<T>;
+
+# include "ndimage/rank_key.wgsl"
+
+fn lesser(a: U, b: U) -> U { return {{ "min(a, b)" if U == uint32 else "U_minimum(a, b)" }}; }
+fn greater(a: U, b: U) -> U { return {{ "max(a, b)" if U == uint32 else "U_maximum(a, b)" }}; }
+
+fn chosen(place: Place) -> T {
+    # for tap in range(count)
+    var key{{ tap }} = U(0);
+    # endfor
+    if place.inside {
+        # for tap in range(count)
+        key{{ tap }} = key_of(seen_inside(place, {{ tap }}u));
+        # endfor
+    } else {
+        // A loop keeps this rare path short, at the price of an array in memory.
+        var keys = array<U, {{ count }}>();
+        for (var tap = 0u; tap < params.taps; tap++) {
+            keys[tap] = key_of(seen_anywhere(place, tap));
+        }
+        # for tap in range(count)
+        key{{ tap }} = keys[{{ tap }}];
+        # endfor
+    }
+    # for low, high in comparisons
+    { let low = lesser(key{{ low }}, key{{ high }}); key{{ high }} = greater(key{{ low }}, key{{ high }}); key{{ low }} = low; }
+    # endfor
+    return value_of(key{{ wanted }});
+}
+
+fn run(group: u32, thread: u32) {
+    // The zero keeps a compiler from making four copies of the network.
+    for (var lane = params.zero; lane < 4u; lane++) {
+        let place = place_of(group, thread, lane);
+        if place.exists {
+            out_store(place.index, chosen(place));
+        }
+    }
+}
