@@ -59,6 +59,20 @@ class Executor(Protocol):
     ) -> None:
         """Writes where `gather` would read. Unless the indices are promised `distinct`, the last of equal ones wins."""
 
+    def combine(
+        self, target: View, op: str, indices: Sequence[Value], value: Value | Scalar, operation: str, axis: int = 0
+    ) -> None:
+        """As `scatter`, but each element becomes `op` of itself and all the terms that go to it.
+
+        Here and below, `op` is what `combiners.canonical_combiner` gives.
+        """
+
+    def count(self, labels: Value, bins: int) -> View:
+        """How often each of 0 to `bins` - 1 occurs among the int32 `labels`, as int64. `bins` itself is skipped."""
+
+    def reduce_ranges(self, op: str, value: Value, starts: Value, stops: Value, axis: int) -> View:
+        """`op` over each range of `axis`. The 1-D int64 bounds are clipped to it; an empty range gives the identity."""
+
     def sort(self, value: Value, descending: bool) -> View:
         """Sorts the last axis stably. NaN is the greatest value, and -0 equals +0."""
 

@@ -1,6 +1,7 @@
 """The primitives of `_core.executor`, in WGSL."""
 
 from .context import Context
+from .kernels.bins import combine, count
 from .kernels.compress import compress
 from .kernels.fft.transforms import fft, irfft, rfft
 from .kernels.indexing import gather, scatter
@@ -11,6 +12,7 @@ from .kernels.linalg.qr import qr
 from .kernels.linalg.svd import svd
 from .kernels.map import assign
 from .kernels.matmul import matmul
+from .kernels.ranges import reduce_ranges
 from .kernels.reduce import reduce
 from .kernels.scan import scan
 from .kernels.search import search
@@ -28,6 +30,9 @@ class WgslExecutor(Context):
     compress = or_on_host(compress)
     gather = or_on_host(gather)
     scatter = or_on_host(scatter)
+    combine = or_on_host(combine)
+    count = or_on_host(count)
+    reduce_ranges = or_on_host(reduce_ranges)
     sort = or_on_host(sort)
     argsort = or_on_host(argsort)
     search = or_on_host(search)

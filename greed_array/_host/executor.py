@@ -1,6 +1,6 @@
 """The primitives of `_core.executor`, in NumPy."""
 
-from . import elementwise, factorisations, fourier, indexing, reductions, scans, sorting, spectra
+from . import bins, elementwise, factorisations, fourier, indexing, reductions, scans, sorting, spectra
 from .support import primitive
 
 
@@ -16,6 +16,9 @@ class NumpyExecutor:
     compress = staticmethod(primitive(indexing.compress))
     gather = staticmethod(primitive(indexing.gather))
     scatter = staticmethod(primitive(indexing.scatter))
+    combine = staticmethod(primitive(indexing.combine))
+    count = staticmethod(primitive(bins.count))
+    reduce_ranges = staticmethod(primitive(bins.reduce_ranges))
     sort = staticmethod(primitive(sorting.sort))
     argsort = staticmethod(primitive(sorting.argsort))
     search = staticmethod(primitive(sorting.search))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from .._core import dtypes
 from .._core.bounds import check_bounds
 from .._core.values import Scalar, Value, View
@@ -46,5 +48,19 @@ def scatter(
     key[axis:] = [index.copy() for index in key[axis:]]
     try:
         target.numpy()[tuple(key)] = array_of(value).copy()
+    except IndexError as error:
+        raise IndexError(f"{error} in {operation}") from None
+
+
+def combine(
+    target: View, op: str, indices: Sequence[Value], value: Value | Scalar, operation: str, axis: int = 0
+) -> None:
+    key = _key(target.shape, indices, axis, operation)
+    key[axis:] = [index.copy() for index in key[axis:]]
+    # Copies keep NumPy from reading what it has just written.
+    batch = np.broadcast_shapes(*[index.shape for index in indices])
+    terms = np.broadcast_to(array_of(value), (*target.shape[:axis], *batch, *target.shape[len(key) :])).copy()
+    try:
+        getattr(np, op).at(target.numpy(), tuple(key), terms)
     except IndexError as error:
         raise IndexError(f"{error} in {operation}") from None

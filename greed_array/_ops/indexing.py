@@ -9,6 +9,7 @@ from typing import Any
 
 from .._core import dtypes, elementwise, memory, placement
 from .._core.bounds import check_bounds
+from .._core.combiners import canonical_combiner
 from .._core.elementwise import apply
 from .._core.layout import Shape
 from .._core.locking import lock
@@ -179,6 +180,26 @@ def put(target: View, key: Any, source: Value | Scalar) -> None:
             executor.scatter(base, indices, source, "" if from_masks else _PUT, axis, distinct=from_masks)
         except IndexError as error:
             raise selection.explained(error, target.shape, _PUT) from None
+
+
+def combine_at(op: str, target: View, key: Any, source: Value | Scalar) -> None:
+    """`op.at(target, key, source)` for one of `COMBINERS`: unlike in `put`, every repeat of an index counts."""
+    selection = _Selection(target, key)
+    if not selection.arrays:
+        selection = _Selection(memory.stored(selection.base), True)
+    base = memory.stored(selection.base)
+    indices, shape, from_masks = selection.indices()
+    if isinstance(source, Scalar):
+        source = Scalar(dtypes.coerce(source.number, base.dtype), base.dtype)
+    source = fitted(source, shape, base.dtype)
+    operation = f"{op}.at"
+    with lock:
+        executor = memory.begin_write(0, base, source, *indices)
+        try:
+            op = canonical_combiner(op, base.dtype)
+            executor.combine(base, op, indices, source, "" if from_masks else operation, selection.axis)
+        except IndexError as error:
+            raise selection.explained(error, target.shape, operation) from None
 
 
 def _fill(target: View, mask: Value, axis: int, source: Value | Scalar) -> None:

@@ -9,8 +9,8 @@ from .._core.ops import OPS
 from .._core.values import Scalar, Value, View
 from .._ops.comparing import comparison_dtype, exact_operands
 from .._ops.conversion import value_of
+from .._ops.ordering import insertion_points, sorted_rows
 from .._ops.positions import taken
-from .sorting import insertion_points, sorted_rows
 
 __all__ = ["isin", "unique_all", "unique_counts", "unique_inverse", "unique_values"]
 
@@ -30,6 +30,10 @@ class UniqueCountsResult(NamedTuple):
 class UniqueInverseResult(NamedTuple):
     values: Array
     inverse_indices: Array
+
+
+# Pickles and reprs name the public home.
+UniqueAllResult.__module__ = UniqueCountsResult.__module__ = UniqueInverseResult.__module__ = "greed_array"
 
 
 class _Runs:

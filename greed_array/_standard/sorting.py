@@ -3,51 +3,63 @@
 from typing import Literal
 
 from .._array.array import Array, wrap
-from .._core import elementwise, layout, memory, placement
-from .._core.values import Value, View
+from .._core import elementwise, memory
+from .._core.values import Value
 from .._ops.comparing import comparison_dtype, exact_operands
 from .._ops.conversion import value_of
+from .._ops.ordering import along_axis, insertion_points, sorted_rows
 from .._ops.positions import taken
 
 __all__ = ["argsort", "searchsorted", "sort"]
 
 
-def sorted_rows(value: Value, descending: bool = False, *, positions: bool = False) -> View:
-    """`value` sorted along its last axis, or the positions that sort it."""
-    executor = placement.executor_for(value.size * value.shape[-1].bit_length(), value)
-    return (executor.argsort if positions else executor.sort)(value, descending)
+def _sorted(value: Value, axis: int | None, kind: str | None, order: None, descending: bool, positions: bool) -> Array:
+    if kind is not None and not isinstance(kind, str):
+        raise TypeError(f"sort kind must be str, not {type(kind).__name__}")
+    # NumPy reads the first letter alone.
+    if kind is not None and kind[:1].lower() not in ("q", "h", "m", "s"):
+        raise ValueError(f"sort kind must be one of 'quicksort', 'heapsort', 'mergesort' and 'stable', not {kind!r}")
+    if order is not None:
+        raise ValueError("cannot specify order when the array has no fields")
+    if axis is None:
+        value, axis = memory.reshaped(value, (value.size,)), 0
+    return wrap(along_axis(lambda rows: sorted_rows(rows, bool(descending), positions=positions), value, axis))
 
 
-def insertion_points(haystack: Value, needles: Value, right: bool = False) -> View:
-    """Where each needle belongs in a sorted haystack of the same dtype."""
-    executor = placement.executor_for(needles.size * haystack.size.bit_length(), haystack, needles)
-    return executor.search(haystack, needles, right)
+def sort(
+    x: Array,
+    /,
+    axis: int | None = -1,
+    kind: str | None = None,
+    order: None = None,
+    *,
+    descending: bool = False,
+    stable: bool | None = True,
+) -> Array:
+    """A copy sorted along `axis`, or flattened and sorted if that is None.
+
+    The sort is stable whatever `kind` and `stable` say. NaN is the greatest value, and -0 equals +0.
+    """
+    return _sorted(value_of(x), axis, kind, order, descending, positions=False)
 
 
-def _sorted_along(x: Array, axis: int, descending: bool, positions: bool) -> Array:
-    value = value_of(x)
-    ndim = len(value.shape)
-    axis = layout.as_axis(axis, ndim)
-    if axis == ndim - 1:
-        return wrap(sorted_rows(value, bool(descending), positions=positions))
-    result = sorted_rows(memory.stored(value).moved(axis, -1), bool(descending), positions=positions)
-    # The copy makes the result row-major. It is deferred, so it mostly fuses into what reads it.
-    return wrap(elementwise.convert(result.moved(-1, axis), result.dtype))
-
-
-def sort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
-    """A sorted copy. The sort is always stable; NaN is the greatest value, and -0 equals +0."""
-    return _sorted_along(x, axis, descending, positions=False)
-
-
-def argsort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
+def argsort(
+    x: Array,
+    /,
+    axis: int | None = -1,
+    kind: str | None = None,
+    order: None = None,
+    *,
+    descending: bool = False,
+    stable: bool | None = True,
+) -> Array:
     """The positions that `sort` takes its elements from. Equal elements keep their order, also when descending."""
     value = value_of(x)
-    return _sorted_along(wrap(value if value.shape else memory.reshaped(value, (1,))), axis, descending, positions=True)
+    return _sorted(value if value.shape else memory.reshaped(value, (1,)), axis, kind, order, descending, True)
 
 
 def searchsorted(
-    x1: Array, x2: Array | int | float, /, *, side: Literal["left", "right"] = "left", sorter: Array | None = None
+    x1: Array, x2: Array | int | float, /, side: Literal["left", "right"] = "left", sorter: Array | None = None
 ) -> Array:
     """Where each element of `x2` belongs in the ascending `x1`: before its equals, or after them for "right"."""
     if side not in ("left", "right"):

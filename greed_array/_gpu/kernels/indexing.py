@@ -1,32 +1,24 @@
-"""Reading and writing through integer indices.
-
-The indices become one fused expression of addresses in the indexed array, -1 wherever one is out of range.
-"""
+"""Reading and writing through integer indices."""
 
 from collections.abc import Sequence
-from functools import cache
 from math import gcd, prod
 
 from ..._core import dtypes, layout
-from ..._core.bounds import check_bounds
-from ..._core.deferred import defer
-from ..._core.dtypes import DType, int32
-from ..._core.elementwise import gpu_operand
+from ..._core.dtypes import int32
 from ..._core.layout import Shape, Strides
 from ..._core.locking import lock
-from ..._core.ops import Op, Signature
 from ..._core.values import Scalar, Value, View
 from ..codegen.expression import Access, Step, result_dtype
 from ..codegen.fusion import divisor, lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
+from .addresses import addresses_of, check_known, fault_word
 
 _THREADS = 256
 # Past this cost an element's arithmetic hides its loads.
 _HEAVY = 60
 # A scatter's table has a slot for every address while that takes at most this many for each index.
 _DIRECT_SLOTS = 8
-_LOCATE = Op("locate", "iu", small_on_host=False)
 
 # A kernel, its workgroups and its layout's parameters.
 Plan = tuple[Kernel, int, tuple[int, ...]]
@@ -35,22 +27,22 @@ Plan = tuple[Kernel, int, tuple[int, ...]]
 def gather(gpu: Context, source: Value, indices: Sequence[Value], operation: str, axis: int = 0) -> View:
     stop = axis + len(indices)
     batch = layout.broadcast_shapes(*[index.shape for index in indices])
-    unchecked = _check_known(source.shape, indices, batch, axis, operation)
+    unchecked = check_known(source.shape, indices, batch, axis, operation)
     out = gpu.empty((*source.shape[:axis], *batch, *source.shape[stop:]), source.dtype)
     if 0 in out.shape:
         if unchecked:
-            _report_only(gpu, source.shape[axis:stop], indices, operation)
+            report_only(gpu, source.shape[axis:stop], indices, operation)
         return out
     view = gpu.resident(source)
     shape, strides, offset, nbytes = _widened(view, stop)
-    addresses = _addresses(gpu, indices, shape[axis:stop], strides[axis:stop], offset)
+    addresses = addresses_of(gpu, indices, shape[axis:stop], strides[axis:stop], offset)
     expression = gpu.expression(addresses, prod(batch), own_buffers=3)
     others = shape[:axis] + shape[stop:], strides[:axis] + strides[stop:]
     kernel, groups, parameters = gpu.plan(
         _plan_gather, expression.steps, expression.accesses, batch, *others, axis, nbytes
     )
     with lock:
-        fault, code = _fault(gpu, operation) if unchecked else (out, 0)
+        fault, code = fault_word(gpu, operation) if unchecked else (out, 0)
         buffers = [*expression.buffers, view, out, fault]
         kernel.launch(groups, buffers, code, *parameters, *expression.offsets, 0, *expression.numbers)
     return out
@@ -67,14 +59,14 @@ def scatter(
 ) -> None:
     stop = axis + len(indices)
     batch = layout.broadcast_shapes(*[index.shape for index in indices])
-    unchecked = _check_known(target.shape, indices, batch, axis, operation)
+    unchecked = check_known(target.shape, indices, batch, axis, operation)
     shape = (*target.shape[:axis], *batch, *target.shape[stop:])
     if 0 in shape:
         if unchecked:
-            _report_only(gpu, target.shape[axis:stop], indices, operation)
+            report_only(gpu, target.shape[axis:stop], indices, operation)
         return
     indexed = target.restrided(target.shape[axis:stop], target.strides[axis:stop])
-    addresses = gpu.copy(_addresses(gpu, indices, indexed.shape, indexed.strides, indexed.offset))
+    addresses = gpu.copy(addresses_of(gpu, indices, indexed.shape, indexed.strides, indexed.offset))
     # Repeats do no harm if they all write the same thing.
     aligned = (1,) * (len(shape) - len(value.shape)) + value.shape
     if not distinct and prod(aligned[axis : axis + len(batch)]) > 1:
@@ -90,48 +82,14 @@ def scatter(
     )
     kernel, groups, parameters = gpu.plan(_plan_scatter, expression.steps, expression.accesses, shape, walks)
     with lock:
-        fault, code = _fault(gpu, operation) if unchecked else (target, 0)
+        fault, code = fault_word(gpu, operation) if unchecked else (target, 0)
         buffers = [*expression.buffers, addresses, target, fault]
         kernel.launch(groups, buffers, code, *parameters, *expression.offsets, 0, 0, *expression.numbers)
 
 
-def _check_known(shape: Shape, indices: Sequence[Value], batch: Shape, axis: int, operation: str) -> bool:
-    """Checks the indices as far as the host knows them. Returns whether the kernel has to report on the rest."""
-    unchecked = False
-    for each, index in enumerate(indices if 0 not in batch and operation else (), axis):
-        if type(index) is View and index.storage.host is not None:
-            check_bounds(index.numpy(), shape[each], each, operation)
-        elif shape[each]:
-            unchecked = True
-        else:
-            raise IndexError(f"every index is out of bounds for axis {each} with size 0 in {operation}")
-    return unchecked
-
-
-def _report_only(gpu: Context, extents: Shape, indices: Sequence[Value], operation: str) -> None:
+def report_only(gpu: Context, extents: Shape, indices: Sequence[Value], operation: str) -> None:
     """Checks indices that select rows of no elements, by gathering from a stand-in."""
     gather(gpu, gpu.empty((), dtypes.uint8).broadcast(extents), indices, operation)
-
-
-def _fault(gpu: Context, operation: str) -> tuple[View, int]:
-    word, code = gpu.runtime.index_faults.watch(operation)
-    return View(gpu.device, word, dtypes.uint32, (), ()), code
-
-
-@cache
-def _locate(dtype: DType) -> Signature:
-    return Signature(_LOCATE, (dtype, int32, int32, int32), int32, f"{dtype.name}_locate", 6)
-
-
-def _addresses(gpu: Context, indices: Sequence[Value], extents: Shape, strides: Strides, offset: int) -> Value:
-    address: Value | Scalar = Scalar(offset, int32)
-    for index, extent, stride in zip(indices, extents, strides):
-        if not dtypes.holds(int32, extent):
-            raise MemoryError(f"a GPU kernel cannot index an axis of size {extent:,}; work in pieces")
-        args = (gpu_operand(index), Scalar(extent, int32), Scalar(stride, int32), address)
-        address = defer(gpu.device, _locate(index.dtype), args, layout.broadcast_shapes(index.shape, address.shape))
-    assert not isinstance(address, Scalar)
-    return address
 
 
 def _widened(view: View, stop: int) -> tuple[Shape, Strides, int, int]:
