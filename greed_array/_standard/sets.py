@@ -12,10 +12,21 @@ from .._ops.conversion import value_of
 from .._ops.ordering import insertion_points, sorted_rows
 from .._ops.positions import taken
 
-__all__ = ["isin", "unique_all", "unique_counts", "unique_inverse", "unique_values"]
+__all__ = [
+    "UniqueAllResult",
+    "UniqueCountsResult",
+    "UniqueInverseResult",
+    "isin",
+    "unique_all",
+    "unique_counts",
+    "unique_inverse",
+    "unique_values",
+]
 
 
 class UniqueAllResult(NamedTuple):
+    """What `unique_all` returns."""
+
     values: Array
     indices: Array
     inverse_indices: Array
@@ -23,17 +34,17 @@ class UniqueAllResult(NamedTuple):
 
 
 class UniqueCountsResult(NamedTuple):
+    """What `unique_counts` returns."""
+
     values: Array
     counts: Array
 
 
 class UniqueInverseResult(NamedTuple):
+    """What `unique_inverse` returns."""
+
     values: Array
     inverse_indices: Array
-
-
-# Pickles and reprs name the public home.
-UniqueAllResult.__module__ = UniqueCountsResult.__module__ = UniqueInverseResult.__module__ = "greed_array"
 
 
 class _Runs:
@@ -107,9 +118,23 @@ def unique_values(x: Array, /) -> Array:
     return _Runs(x, keep_order=False).values()
 
 
-def isin(x1: Array | int, x2: Array | int, /, *, invert: bool = False) -> Array:
-    """Whether each element of `x1` equals any element of `x2`; with `invert`, whether it equals none."""
-    needles, members = exact_operands(x1, x2)
+def isin(
+    element: Array | int,
+    test_elements: Array | int,
+    assume_unique: bool = False,
+    invert: bool = False,
+    *,
+    kind: str | None = None,
+) -> Array:
+    """Whether each of `element` equals any of `test_elements`; with `invert`, whether it equals none.
+
+    `assume_unique` and `kind` are hints in NumPy, and change nothing here.
+    """
+    if kind not in (None, "sort", "table"):
+        raise ValueError(f"kind must be None, 'sort' or 'table', not {kind!r}")
+    needles, members = exact_operands(element, test_elements)
+    if kind == "table" and not (needles.dtype.kind in "biu" and members.dtype.kind in "biu"):
+        raise ValueError(f"kind='table' needs bool or integer arrays, not {needles.dtype} and {members.dtype}")
     if not members.size:
         return wrap(elementwise.full(needles.device, needles.shape, bool(invert), dtypes.bool_))
     dtype = comparison_dtype(needles, members)

@@ -3,32 +3,23 @@
 from typing import Literal
 
 from .._array.array import Array, wrap
-from .._core import elementwise, memory
+from .._core import memory
 from .._core.values import Value
-from .._ops.comparing import comparison_dtype, exact_operands
 from .._ops.conversion import value_of
-from .._ops.ordering import along_axis, insertion_points, sorted_rows
-from .._ops.positions import taken
+from .._ops.ordering import along_axis, check_sort_options, searched, sorted_rows
 
 __all__ = ["argsort", "searchsorted", "sort"]
 
 
 def _sorted(value: Value, axis: int | None, kind: str | None, order: None, descending: bool, positions: bool) -> Array:
-    if kind is not None and not isinstance(kind, str):
-        raise TypeError(f"sort kind must be str, not {type(kind).__name__}")
-    # NumPy reads the first letter alone.
-    if kind is not None and kind[:1].lower() not in ("q", "h", "m", "s"):
-        raise ValueError(f"sort kind must be one of 'quicksort', 'heapsort', 'mergesort' and 'stable', not {kind!r}")
-    if order is not None:
-        raise ValueError("cannot specify order when the array has no fields")
+    check_sort_options(kind, order)
     if axis is None:
         value, axis = memory.reshaped(value, (value.size,)), 0
     return wrap(along_axis(lambda rows: sorted_rows(rows, bool(descending), positions=positions), value, axis))
 
 
 def sort(
-    x: Array,
-    /,
+    a: Array,
     axis: int | None = -1,
     kind: str | None = None,
     order: None = None,
@@ -40,12 +31,11 @@ def sort(
 
     The sort is stable whatever `kind` and `stable` say. NaN is the greatest value, and -0 equals +0.
     """
-    return _sorted(value_of(x), axis, kind, order, descending, positions=False)
+    return _sorted(value_of(a), axis, kind, order, descending, positions=False)
 
 
 def argsort(
-    x: Array,
-    /,
+    a: Array,
     axis: int | None = -1,
     kind: str | None = None,
     order: None = None,
@@ -54,26 +44,12 @@ def argsort(
     stable: bool | None = True,
 ) -> Array:
     """The positions that `sort` takes its elements from. Equal elements keep their order, also when descending."""
-    value = value_of(x)
+    value = value_of(a)
     return _sorted(value if value.shape else memory.reshaped(value, (1,)), axis, kind, order, descending, True)
 
 
 def searchsorted(
-    x1: Array, x2: Array | int | float, /, side: Literal["left", "right"] = "left", sorter: Array | None = None
+    a: Array, v: Array | int | float, side: Literal["left", "right"] = "left", sorter: Array | None = None
 ) -> Array:
-    """Where each element of `x2` belongs in the ascending `x1`: before its equals, or after them for "right"."""
-    if side not in ("left", "right"):
-        raise ValueError(f"side must be 'left' or 'right', not {side!r}")
-    haystack, needles = exact_operands(x1, x2)
-    if len(haystack.shape) != 1:
-        raise ValueError(f"searchsorted searches a one-dimensional array, not one of shape {haystack.shape}")
-    if sorter is not None:
-        order = value_of(sorter, haystack.device)
-        if order.dtype.kind not in "iu":
-            raise TypeError(f"sorter must hold integers, not {order.dtype}")
-        if order.shape != haystack.shape:
-            raise ValueError(f"sorter has shape {order.shape}, but the array to search has shape {haystack.shape}")
-        haystack = taken(haystack, order, operation="searchsorted")
-    dtype = comparison_dtype(haystack, needles)
-    haystack, needles = elementwise.as_dtype(haystack, dtype), elementwise.as_dtype(needles, dtype)
-    return wrap(insertion_points(haystack, needles, side == "right"))
+    """Where each element of `v` belongs in the ascending `a`: before its equals, or after them for "right"."""
+    return wrap(searched(a, v, side, sorter))

@@ -31,8 +31,8 @@ def parameters(function):
 def test_functions_have_the_standards_signatures_and_a_docstring(ours, theirs):
     names = standard_functions(theirs)
     differing = [name for name in names if parameters(getattr(ours, name)) != parameters(getattr(theirs, name))]
-    # Its axis is optional, as in NumPy.
-    assert differing == ["squeeze"] * (ours is xp)
+    # These take NumPy's arguments too.
+    assert differing == ["argsort", "isin", "searchsorted", "sort", "squeeze"] * (ours is xp)
     assert [name for name in names if not getattr(ours, name).__doc__] == []
 
 

@@ -157,3 +157,15 @@ def test_searchsorted_rejects_bad_arguments(each_executor):
         xp.searchsorted(x, x, sorter=x * 1.0)
     with pytest.raises(IndexError):
         host(xp.searchsorted(x, x, sorter=x))
+
+
+def test_numpys_arguments(each_executor, rng):
+    data = sample(rng, (4, 5), "int32")
+    x = xp.asarray(data)
+    assert_same(xp.sort(x, 0, "mergesort"), np.sort(data, 0))
+    assert_same(xp.argsort(x, None, kind="Stable"), np.argsort(data, None))
+    assert_same(xp.searchsorted(x[0], x[0], "right", xp.argsort(x[0])), np.argsort(np.argsort(data[0])) + 1)
+    with pytest.raises(ValueError, match="bubble"):
+        xp.sort(x, kind="bubble")
+    with pytest.raises(ValueError, match="fields"):
+        xp.argsort(x, order="name")
