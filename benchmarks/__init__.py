@@ -1,1 +1,1 @@
-"""Times the same programs on greed_array, NumPy, CuPy and PyTorch. Run `python -m benchmarks --help`."""
+"""Times the same programs on greed_array and its peers. Run `python -m benchmarks --help`."""

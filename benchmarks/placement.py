@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 import greed_array
 
-from .libraries import Greed, NumPy
-from .rows import noise
+from .harness.inputs import noise
+from .harness.libraries import Greed, NumPy
 
 SIZES = sorted([10**power for power in range(1, 9)] + [3 * 10**power for power in range(3, 7)])
 PROGRAMS = {

@@ -6,9 +6,13 @@ def haversine(xp, lat1, lon1, lat2, lon2):
     return 12742.0 * xp.asin(xp.sqrt(a))
 
 
+def smoothed(u):
+    return 0.125 * (u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]) + 0.5 * u[1:-1, 1:-1]
+
+
 def stencil(xp, u, out):
-    out[1:-1, 1:-1] = 0.125 * (u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]) + 0.5 * u[1:-1, 1:-1]
-    return out
+    out[1:-1, 1:-1] = smoothed(u)
+    return out[1:-1, 1:-1]
 
 
 def gelu(xp, x):
@@ -37,7 +41,7 @@ def adam_step(xp, weights, gradient, first, second):
     first += 0.1 * gradient
     second *= 0.999
     second += 0.001 * gradient * gradient
-    return weights - 0.001 * first / (xp.sqrt(second) + 1e-8)
+    return weights - 0.001 * first / (xp.sqrt(second) + 1e-8), first, second
 
 
 def chain(xp, x):

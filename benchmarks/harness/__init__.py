@@ -1,0 +1,1 @@
+"""What the benchmark commands share: cases, libraries, worker processes, saved results and reports."""

@@ -1,0 +1,1 @@
+"""Random operations, shapes, axes, layouts and dtypes. Run `python -m benchmarks.sweep --help`."""
