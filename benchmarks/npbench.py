@@ -71,11 +71,11 @@ class Benchmark:
             arguments[int(path.stem)] = np.asarray(np.load(path, mmap_mode="r"))
         return arguments
 
-    def program(self, suffix: str, module: str) -> Program:
+    def program(self, module: str) -> Program:
         """Returns a list of the outputs, and then every array that may hold deferred work."""
 
         def run(xp: Any, *arguments: Any) -> tuple[Any, ...]:
-            returned = _function(self.file(suffix), self.info["func_name"], module)(*arguments)
+            returned = _function(self.file("_cupy"), self.info["func_name"], module)(*arguments)
             returned = [] if returned is None else list(returned) if isinstance(returned, tuple | list) else [returned]
             named = dict(zip(self.info["input_args"], arguments))
             arrays = [named[name] for name in self.info["array_args"]]
@@ -89,13 +89,13 @@ class Benchmark:
         return Case(
             "NPBench",
             self.name,
-            self.program("_cupy", OURS),
+            self.program(OURS),
             self.inputs,
             tolerance=max(self.info.get("norm_error", _TOLERANCE), self.info.get("rtol", 0)),
             norm=2,
             size=self.preset,
             peers=("CuPy",),
-            instead={"CuPy": self.program("_cupy", "cupy"), "NumPy": self.program("_numpy", "numpy")},
+            instead={"CuPy": self.program("cupy"), "NumPy": self.program("numpy")},
             consumes_inputs=True,
             settings={"default_float": "float64"},
         )

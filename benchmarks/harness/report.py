@@ -15,6 +15,7 @@ _CLIFF = 0.3
 _TIMED = ("NumPy", *PEERS)
 # The lines under the groups: a label, the figure, and whom it is set against.
 _OVERALL = [
+    ("all, single", "single", PEERS),
     ("all, queued", "queued", PEERS),
     ("all, after a pause", "paused", PEERS),
     ("all, against CuPy and PyTorch", "single", EAGER_PEERS),
@@ -54,8 +55,9 @@ def _groups(comparisons: Comparisons) -> dict[str, Comparisons]:
 def summary(comparisons: Comparisons, figure: str = "single") -> str:
     """The means by group for one figure, and then over all cases for the others."""
     sets = {name: _ratios(group, figure) for name, group in _groups(comparisons).items()}
-    others = [("all, single", "single", PEERS), *_OVERALL]
-    sets |= {label: _ratios(comparisons, *how) for label, *how in others if how != [figure, PEERS]}
+    for label, *how in _OVERALL:
+        if (ratios := _ratios(comparisons, *how)) not in sets.values():
+            sets[label] = ratios
     lines = [
         [
             label,

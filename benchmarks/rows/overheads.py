@@ -5,7 +5,7 @@ from functools import partial
 from ..harness.cases import EAGER_PEERS, row
 from ..harness.inputs import arrays
 
-REPEATS = 200
+REPEATS = 1000
 
 
 def additions(xp, x, y):

@@ -74,8 +74,8 @@ def sets(draw: Draw, name: str) -> Drawn:
 
 
 def indexing(draw: Draw, name: str) -> Drawn:
-    draw.choose(ANY)
-    x = draw.operand()
+    draw.choose(["bool"] if name == "nonzero" else ANY)
+    x = draw.operand(layouts=_CONTIGUOUS) if name == "nonzero" else draw.operand()
     if name in ("mask", "nonzero"):
         mask = Noise(draw.shape, "bool", shift=draw.noted("share", draw.one_of([0.02, 0.5, 0.9])) - 0.5)
         return (lambda xp, x, mask: x[mask], [x, mask]) if name == "mask" else (lambda xp, m: xp.nonzero(m), [mask])
