@@ -7,7 +7,7 @@ Unless a primitive says otherwise, it leaves its operands alone and returns new,
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias
 
 from .dtypes import DType, Number
 from .layout import Shape
@@ -18,6 +18,15 @@ if TYPE_CHECKING:
     from .ops import Signature
 
 Reducer: TypeAlias = Literal["sum", "prod", "min", "max", "mean", "var", "norm", "argmin", "argmax"]
+
+
+class Distinct(NamedTuple):
+    """The distinct elements of an array, and whichever int64 facts about them were asked for. All may be deferred."""
+
+    values: Value
+    firsts: Value | None
+    inverse: Value | None
+    counts: Value | None
 
 
 class Executor(Protocol):
@@ -78,6 +87,15 @@ class Executor(Protocol):
 
     def argsort(self, value: Value, descending: bool) -> View:
         """The int64 positions that `sort` takes its elements from."""
+
+    def select(self, value: Value, ranks: Sequence[int]) -> View:
+        """What `sort` would put at each of `ranks`, though a zero may lose its sign and a NaN its payload."""
+
+    def partition(self, value: Value, ranks: Sequence[int], positions: bool) -> View:
+        """The elements, or their positions, ordered enough that each of the ascending `ranks` splits its row."""
+
+    def unique(self, value: Value, firsts: bool, inverse: bool, counts: bool) -> Distinct:
+        """Of a 1-D value that is not empty, in ascending order. Each NaN is distinct; the first of equals stays."""
 
     def search(self, haystack: Value, needles: Value, right: bool) -> View:
         """The int64 position in the sorted 1-D `haystack` at which each needle belongs."""

@@ -16,7 +16,9 @@ from .kernels.ranges import reduce_ranges
 from .kernels.reduce import reduce
 from .kernels.scan import scan
 from .kernels.search import search
+from .kernels.select import partition, select
 from .kernels.sort import argsort, sort
+from .kernels.unique import unique
 from .primitive import or_on_host
 
 
@@ -35,6 +37,9 @@ class WgslExecutor(Context):
     reduce_ranges = or_on_host(reduce_ranges)
     sort = or_on_host(sort)
     argsort = or_on_host(argsort)
+    select = or_on_host(select)
+    partition = or_on_host(partition)
+    unique = or_on_host(unique)
     search = or_on_host(search)
     fft = or_on_host(fft)
     rfft = or_on_host(rfft)

@@ -1,7 +1,10 @@
 """Sorting and searching in NumPy."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from .._core.executor import Distinct
 from .._core.values import Value, View
 from .support import array_of, positions_like, result_like
 
@@ -19,6 +22,33 @@ def argsort(value: Value, descending: bool) -> View:
     if descending:
         return positions_like(value, array.shape[-1] - 1 - np.argsort(array[..., ::-1], stable=True)[..., ::-1])
     return positions_like(value, np.argsort(array, stable=True))
+
+
+def select(value: Value, ranks: Sequence[int]) -> View:
+    # NumPy sorts in less time than it partitions at several ranks.
+    array = np.sort(array_of(value)) if len(ranks) != 1 else np.partition(array_of(value), ranks[0])
+    return result_like(value, array[..., list(ranks)])
+
+
+def partition(value: Value, ranks: Sequence[int], positions: bool) -> View:
+    array, kth = array_of(value), np.array(ranks, np.intp)
+    if positions:
+        return positions_like(value, np.argpartition(array, kth))
+    return result_like(value, np.partition(array, kth))
+
+
+def unique(value: Value, firsts: bool, inverse: bool, counts: bool) -> Distinct:
+    array = array_of(value)
+    order = np.argsort(array, stable=True) if firsts or inverse else None
+    ascending = array_of(sort(value, False)) if order is None else array[order]
+    begins = np.concatenate([[True], ascending[1:] != ascending[:-1]])
+    starts = np.flatnonzero(begins)
+    origins = numbers = None
+    if order is not None:
+        origins, numbers = positions_like(value, order[starts]), positions_like(value, np.empty_like(order))
+        array_of(numbers)[order] = np.cumsum(begins) - 1
+    lengths = positions_like(value, np.diff(starts, append=array.size)) if counts else None
+    return Distinct(result_like(value, ascending[starts]), origins, numbers, lengths)
 
 
 def search(haystack: Value, needles: Value, right: bool) -> View:

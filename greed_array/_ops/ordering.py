@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from .._core import dtypes, elementwise, layout, memory, placement
-from .._core.values import ArrayBase, Value, View, host_view
+from .._core import elementwise, layout, memory, placement
+from .._core.values import ArrayBase, Value, View
 from .comparing import comparison_dtype, exact_operands
 from .conversion import value_of
 from .positions import taken
+
+# Of one element, in the units of `Crossover.work`.
+_SELECTION_WORK = 12
 
 
 def check_sort_options(kind: Any, order: Any) -> None:
@@ -83,10 +86,10 @@ def checked_ranks(kth: Any, length: int) -> list[int]:
 
 def order_statistics(value: Value, ranks: Sequence[int]) -> Value:
     """The elements that a sort of the last axis would put at `ranks`, which count from the front."""
-    rows, index = sorted_rows(value), host_view(value.device, np.array(ranks, np.int64), dtypes.int64)
-    return placement.executor_for(0, rows).gather(rows, [index], "", len(value.shape) - 1)
+    return placement.executor_for(_SELECTION_WORK * value.size, value).select(value, ranks)
 
 
 def partitioned(value: Value, ranks: Sequence[int], positions: bool = False) -> View:
     """`value` with each of `ranks` as a sort would leave it, no greater element before and no less one after."""
-    return sorted_rows(value, positions=positions)
+    executor = placement.executor_for(_SELECTION_WORK * value.size, value)
+    return executor.partition(value, sorted(set(ranks)), positions)

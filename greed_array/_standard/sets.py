@@ -1,12 +1,12 @@
-"""The standard's set functions, from a sort and the runs of equal elements in it."""
+"""The standard's set functions."""
 
 from typing import NamedTuple
 
 from .._array.array import Array, wrap
 from .._core import dtypes, elementwise, memory, placement
 from .._core.elementwise import apply, as_dtype
+from .._core.executor import Distinct
 from .._core.ops import OPS
-from .._core.values import Scalar, Value, View
 from .._ops.comparing import comparison_dtype, exact_operands
 from .._ops.conversion import value_of
 from .._ops.ordering import insertion_points, sorted_rows
@@ -47,75 +47,38 @@ class UniqueInverseResult(NamedTuple):
     inverse_indices: Array
 
 
-class _Runs:
-    """The runs of equal elements in a sorted copy of an array. Each NaN is a run of its own."""
-
-    def __init__(self, x: Array, *, keep_order: bool) -> None:
-        value = value_of(x)
-        self._shape, size = value.shape, value.size
-        flat = memory.reshaped(value, (size,))
-        self._order = sorted_rows(flat, positions=True) if keep_order else None
-        self._sorted = sorted_rows(flat) if self._order is None else taken(flat, self._order)
-
-        changes = self._changes()
-        positions = apply(OPS["add"], elementwise.ramp(value.device, changes.shape, (1,)), 1)
-        cuts = placement.executor_for(size, changes, positions).compress(changes, positions)
-        # Where each run starts, and then where the last one ends.
-        self._bounds = memory.empty_beside(cuts, (cuts.size + 1 + bool(size),), dtypes.int32)
-        memory.assign(self._bounds[0], Scalar(0, dtypes.int32))
-        memory.assign(self._bounds[1:-1], cuts)
-        memory.assign(self._bounds[-1], Scalar(size, dtypes.int32))
-
-    def _changes(self) -> Value:
-        return apply(OPS["not_equal"], self._sorted[1:], self._sorted[:-1])
-
-    def _firsts(self, source: View) -> Array:
-        return wrap(taken(source, self._bounds[:-1]))
-
-    def values(self) -> Array:
-        return self._firsts(self._sorted)
-
-    def counts(self) -> Array:
-        return wrap(as_dtype(apply(OPS["subtract"], self._bounds[1:], self._bounds[:-1]), dtypes.int64))
-
-    def indices(self) -> Array:
-        assert self._order is not None
-        return self._firsts(self._order)
-
-    def inverse(self) -> Array:
-        assert self._order is not None
-        size = self._order.size
-        inverse = memory.empty_beside(self._order, (size,), dtypes.int32)
-        if size:
-            steps = as_dtype(self._changes(), dtypes.int32)
-            ranks = placement.executor_for(size, steps).scan("sum", steps, 0, True)
-            memory.begin_write(size, inverse, self._order, ranks).scatter(
-                inverse, [self._order], ranks, "", distinct=True
-            )
-        return wrap(as_dtype(memory.reshaped(inverse, self._shape), dtypes.int64))
+def _unique(x: Array, *, firsts: bool = False, inverse: bool = False, counts: bool = False) -> list[Array]:
+    """The distinct elements, followed by what is asked for."""
+    value = value_of(x)
+    size = value.size
+    flat = value if len(value.shape) == 1 else memory.reshaped(value, (size,))
+    if size:
+        found = placement.executor_for(size * size.bit_length(), flat).unique(flat, firsts, inverse, counts)
+    else:
+        found = Distinct(*[memory.empty_beside(flat, (0,), dtype) for dtype in (flat.dtype, *[dtypes.int64] * 3)])
+    if found.inverse is not None and len(value.shape) != 1:
+        found = found._replace(inverse=memory.reshaped(found.inverse, value.shape))
+    return [wrap(part) for part, wanted in zip(found, (True, firsts, inverse, counts)) if wanted and part is not None]
 
 
 def unique_all(x: Array, /) -> UniqueAllResult:
     """`unique_values`, where each first occurs in the flattened `x`, which one each element is, and their counts."""
-    runs = _Runs(x, keep_order=True)
-    return UniqueAllResult(runs.values(), runs.indices(), runs.inverse(), runs.counts())
+    return UniqueAllResult(*_unique(x, firsts=True, inverse=True, counts=True))
 
 
 def unique_counts(x: Array, /) -> UniqueCountsResult:
     """`unique_values`, and how often each occurs."""
-    runs = _Runs(x, keep_order=False)
-    return UniqueCountsResult(runs.values(), runs.counts())
+    return UniqueCountsResult(*_unique(x, counts=True))
 
 
 def unique_inverse(x: Array, /) -> UniqueInverseResult:
     """`unique_values`, and which of them each element of `x` is."""
-    runs = _Runs(x, keep_order=True)
-    return UniqueInverseResult(runs.values(), runs.inverse())
+    return UniqueInverseResult(*_unique(x, inverse=True))
 
 
 def unique_values(x: Array, /) -> Array:
     """The distinct elements, always ascending, unlike NumPy's. Every NaN is distinct; of -0 and +0 the first stays."""
-    return _Runs(x, keep_order=False).values()
+    return _unique(x)[0]
 
 
 def isin(

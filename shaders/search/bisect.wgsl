@@ -1,34 +1,76 @@
-// Finds where each needle belongs in a sorted haystack, comparing the keys that the sorts compare.
+// Finds where each element of a fused operand belongs in a sorted haystack, comparing the keys that the sorts compare.
+//
+// The answer is one of `choices` positions from `low`, and their number shrinks alike for every needle. So the first
+// `levels` steps meet only a few keys. A workgroup keeps those in a tree, and then takes `span` tiles of needles.
 
 struct Params {
-    count: u32, needles_offset: u32,
+    count: u32, span: u32, levels: u32,
     length: u32, offset: u32, stride: i32,
     right: bool, flip: u32, top_flip: u32,
 }
 
+# include "fused/operand.wgsl"
 # include "sort/key.wgsl"
 
 var<storage, read> haystack: Elements<T>;
-var<storage, read> needles: Elements<T>;
-var<storage, read_write> out: Elements<int64>;
+var<storage, read_write> out: array<vec2<u32>>;
 
 const WORKGROUP_SIZE = 256u;
 
-fn belongs_after(needle: Key, index: u32) -> bool {
-    let key = key_of(haystack_load(params.offset + index * bitcast<u32>(params.stride)));
+// The root is at 1, and the children of k are at 2 k and 2 k + 1, so the keys of one step lie in different banks.
+var<workgroup> tree: array<Key, {{ 2 ** max_levels }}>;
+
+fn key_at(index: u32) -> Key { return key_of(haystack_load(params.offset + index * bitcast<u32>(params.stride))); }
+
+fn belongs_after(needle: Key, key: Key) -> bool {
     return select(key_less(key, needle), !key_less(needle, key), params.right);
 }
 
-fn run(group: u32, thread: u32) {
-    let index = group * WORKGROUP_SIZE + thread;
-    if index >= params.count {
-        return;
-    }
-    let needle = key_of(needles_load(params.needles_offset + index));
-    // The answer is one of `choices` positions from `low`. Their number shrinks alike in every thread.
+fn key_of_node(node: u32) -> Key {
     var low = 0u;
-    for (var choices = params.length + 1u; choices > 1u; choices -= choices / 2u) {
-        low += select(0u, choices / 2u, belongs_after(needle, low + choices / 2u - 1u));
+    var choices = params.length + 1u;
+    for (var below = firstLeadingBit(node); below > 0u; below--) {
+        low += ((node >> (below - 1u)) & 1u) * (choices / 2u);
+        choices -= choices / 2u;
     }
-    out_store(index, int64_from_uint32(low));
+    return key_at(low + choices / 2u - 1u);
+}
+
+fn run(group: u32, thread: u32) {
+    let nodes = 1u << params.levels;
+    for (var first = 1u; first < nodes; first += WORKGROUP_SIZE) {
+        if first + thread < nodes {
+            tree[first + thread] = key_of_node(first + thread);
+        }
+    }
+    workgroupBarrier();
+
+    let start = row(0u);
+    for (var tile = group * params.span; tile < (group + 1u) * params.span; tile++) {
+        # for k in range(turns)
+        let index{{ k }} = (tile * {{ turns }}u + {{ k }}u) * WORKGROUP_SIZE + thread;
+        let needle{{ k }} = key_of(T_from_S(element(start, min(index{{ k }}, params.count - 1u))));
+        var low{{ k }} = 0u;
+        var node{{ k }} = 1u;
+        # endfor
+        var choices = params.length + 1u;
+        for (var level = 0u; level < params.levels; level++) {
+            # for k in range(turns)
+            let after{{ k }} = u32(belongs_after(needle{{ k }}, tree[node{{ k }}]));
+            node{{ k }} = 2u * node{{ k }} + after{{ k }};
+            low{{ k }} += after{{ k }} * (choices / 2u);
+            # endfor
+            choices -= choices / 2u;
+        }
+        for (; choices > 1u; choices -= choices / 2u) {
+            # for k in range(turns)
+            low{{ k }} += select(0u, choices / 2u, belongs_after(needle{{ k }}, key_at(low{{ k }} + choices / 2u - 1u)));
+            # endfor
+        }
+        # for k in range(turns)
+        if index{{ k }} < params.count {
+            out[index{{ k }}] = vec2(low{{ k }}, 0u);
+        }
+        # endfor
+    }
 }

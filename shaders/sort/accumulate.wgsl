@@ -1,13 +1,12 @@
 // The second step of a radix pass: how often each digit occurs in a row up to the end of each block.
 // A workgroup takes a few digits, with a thread for each digit and stretch of blocks.
 
-struct Params { length: u32, tiles: u32, span: u32, blocks: u32, byte: u32 }
+# include "sort/params.wgsl"
 
-var<storage, read> counts: array<u32>;
-var<storage, read> varying_pairs: array<u32>;
-var<storage, read_write> totals: array<u32>;
+var<storage, read> guide: array<u32>;
+var<storage, read_write> counts: array<u32>;
 
-# include "sort/blocks.wgsl"
+# include "sort/table.wgsl"
 
 const WORKGROUP_SIZE = 256u;
 const DIGITS = {{ digits }}u;
@@ -16,9 +15,11 @@ const STRETCH = {{ stretch }}u;
 var<workgroup> sums: array<u32, WORKGROUP_SIZE>;
 
 fn run(group: u32, thread: u32) {
-    if pass_is_skipped() {
+    # if surveyed
+    if params.step < guide[0] {
         return;
     }
+    # endif
     let outer = group * DIGITS / 256u;
     let digit = group * DIGITS % 256u + thread % DIGITS;
     let first = thread / DIGITS * STRETCH;
@@ -40,7 +41,7 @@ fn run(group: u32, thread: u32) {
     # for k in range(stretch)
     total += count{{ k }};
     if first + {{ k }}u < params.blocks {
-        totals[(outer * params.blocks + first + {{ k }}u) * 256u + digit] = total;
+        counts[running_entry(outer, first + {{ k }}u, digit)] = total;
     }
     # endfor
 }

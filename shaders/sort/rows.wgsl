@@ -1,12 +1,16 @@
 // Sorts short rows in workgroup memory. A workgroup takes `slots` rows, with `lanes` threads on each. A thread sorts
 // `items` neighbours in its registers, and then runs are merged in pairs, each thread making `items` of the result.
 
-struct Params { rows: u32, length: u32, slots: u32, lanes: u32, offset: u32, flip: u32, top_flip: u32 }
+struct Params {
+    rows: u32, length: u32, slots: u32, lanes: u32, offset: u32, flip: u32, top_flip: u32,
+    keeps_values: bool, keeps_positions: bool,
+}
 
 # include "sort/key.wgsl"
 
 var<storage, read> source: Elements<T>;
-var<storage, read_write> out: Elements<{{ "int64" if positions else "T" }}>;
+var<storage, read_write> out: Elements<O>;
+var<storage, read_write> out_positions: array<vec2<u32>>;
 
 const WORKGROUP_SIZE = 256u;
 // Odd, so that neighbouring threads meet different banks.
@@ -109,7 +113,12 @@ fn run(group: u32, thread: u32) {
     if in_range {
         for (var column = lane; column < params.length; column += params.lanes) {
             let origin = origins[home + column];
-            out_store(outer * params.length + column, {{ "int64_from_uint32(origin)" if positions else "source_load(first + origin)" }});
+            if params.keeps_values {
+                out_store(outer * params.length + column, O_from_T(source_load(first + origin)));
+            }
+            if params.keeps_positions {
+                out_positions[outer * params.length + column] = vec2(origin, 0u);
+            }
         }
     }
 }

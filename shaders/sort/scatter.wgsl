@@ -1,24 +1,16 @@
-// The last step of a radix pass. A workgroup sorts one tile by the key's `byte` in workgroup memory, so that the
+// The last step of a radix pass. A workgroup sorts one tile by its digits in workgroup memory, so that the
 // elements of each digit go to their places in one run. What is sorted is a tag, the digit above the element's place
 // in the tile; the values and their positions follow one word at a time.
 
-struct Params {
-    length: u32, tiles: u32, span: u32, blocks: u32, byte: u32, offset: u32, flip: u32, top_flip: u32,
-    // Whether accumulate.wgsl has run. A few blocks are quicker to add up here.
-    accumulated: bool,
-}
-
 const WORKGROUP_SIZE = 256u;
 
-# include "sort/key.wgsl"
-# include "sort/blocks.wgsl"
+# include "sort/params.wgsl"
+# include "sort/digit.wgsl"
+# include "sort/table.wgsl"
 # include "sort/rank.wgsl"
 
-var<storage, read> source: Elements<T>;
 var<storage, read> counts: array<u32>;
-var<storage, read> varying_pairs: array<u32>;
-var<storage, read> totals: array<u32>;
-var<storage, read_write> out: Elements<T>;
+var<storage, read_write> out: Elements<O>;
 # if positions
 var<storage, read> origins: array<u32>;
 // One buffer twice: only the last pass writes int64.
@@ -30,27 +22,14 @@ var<storage, read_write> out_positions: array<vec2<u32>>;
 var<workgroup> displacements: array<u32, 256>;
 
 fn find_displacement(outer: u32, index: u32, digit: u32) -> u32 {
-    let block = index / params.span;
     let entry = (outer * params.tiles + index) * 256u + digit;
     var before = 0u;
     if index % params.span != 0u {
         before = counts[entry - 256u];
     }
     let in_tile = counts[entry] - before;
-    var in_row = 0u;
-    if params.accumulated {
-        in_row = totals[((outer + 1u) * params.blocks - 1u) * 256u + digit];
-        if block != 0u {
-            before += totals[(outer * params.blocks + block - 1u) * 256u + digit];
-        }
-    } else {
-        for (var other = 0u; other < params.blocks; other++) {
-            let count = count_in_block(outer, other, digit);
-            in_row += count;
-            before += select(0u, count, other < block);
-        }
-    }
-    return before + scan_threads(digit, in_row - in_tile).x;
+    let in_row = count_in_row(outer, index / params.span, digit);
+    return before + in_row.x + scan_threads(digit, in_row.y - in_tile).x;
 }
 
 // Moves one word of every element to where its tag is now.
@@ -66,7 +45,7 @@ fn find_displacement(outer: u32, index: u32, digit: u32) -> u32 {
 # endmacro
 
 fn run(group: u32, thread: u32) {
-    if pass_is_skipped() {
+    if params.step < first_step() {
         return;
     }
     let outer = group / params.tiles;
@@ -74,19 +53,18 @@ fn run(group: u32, thread: u32) {
     let size = min(TILE, params.length - index * TILE);
     let first = outer * params.length + index * TILE;
 
-    # for k in range(items)
-    var words{{ k }} = T_to_words(source_load(params.offset + first + min(thread + {{ k }}u * WORKGROUP_SIZE, size - 1u)));
-    # endfor
+    # include "sort/load_tile.wgsl"
+    let rule = rule_for(outer);
     displacements[thread] = outer * params.length + find_displacement(outer, index, thread);
     workgroupBarrier();
 
     // Padding has the greatest digit, and stays last because the sort is stable.
     # for k in range(items)
     let slot{{ k }} = thread + {{ k }}u * WORKGROUP_SIZE;
-    tile[slot{{ k }}] = slot{{ k }} | (select(255u, key_byte(key_of(T_from_words(words{{ k }})), params.byte), slot{{ k }} < size) << 16u);
+    tile[slot{{ k }}] = slot{{ k }} | (select(255u, digit_of(key_of(T_from_words(words{{ k }})), rule), slot{{ k }} < size) << 16u);
     # endfor
     workgroupBarrier();
-    for (var shift = 16u; shift < 24u; shift += 4u) {
+    for (var shift = 16u; shift < {{ 20 if digits == "pivots" else 24 }}u; shift += 4u) {
         sort_tags(thread, shift);
     }
     # for k in range(items)
@@ -94,14 +72,13 @@ fn run(group: u32, thread: u32) {
     let place{{ k }} = displacements[tag{{ k }} >> 16u] + slot{{ k }};
     # endfor
 
-    let last = {{ "true" if T.itemsize == 1 else "params.byte % 2u == 1u && (varying_pairs[0] >> (params.byte / 2u)) == 1u" }};
-    if {{ "!last" if positions else "true" }} {
+    if {{ "params.keeps_values" if positions else "true" }} {
         # for word in (["words%d.x", "words%d.y", "words%d.z", "words%d.w"][:T.itemsize // 4] if T.itemsize > 4 else ["words%d"])
         {{ follow_tags(word, word) }}
         # endfor
         # for k in range(items)
         if slot{{ k }} < size {
-            out_store(place{{ k }}, T_from_words(words{{ k }}));
+            out_store(place{{ k }}, O_from_words(words{{ k }}));
         }
         # endfor
     }
@@ -110,12 +87,12 @@ fn run(group: u32, thread: u32) {
     # for k in range(items)
     var origin{{ k }} = index * TILE + (tag{{ k }} & 0xffffu);
     # endfor
-    if params.byte != 0u {
+    if params.step != first_step() {
         {{ follow_tags("origin%d", "origins[first + min(slot%d, size - 1u)]") }}
     }
     # for k in range(items)
     if slot{{ k }} < size {
-        if last {
+        if params.last {
             out_positions[place{{ k }}] = vec2(origin{{ k }}, 0u);
         } else {
             out_origins[place{{ k }}] = origin{{ k }};

@@ -1,5 +1,7 @@
 """Selection by a mask. The mask and the value are each fused, and each read once."""
 
+from typing import NamedTuple
+
 from ..._core import dtypes
 from ..._core.layout import Shape
 from ..._core.values import Value, View
@@ -17,23 +19,37 @@ _HEAVY = 30
 Plan = tuple[Kernel, tuple[int, ...]]
 
 
-def compress(gpu: Context, mask: Value, value: Value) -> View:
-    shape, size = mask.shape, mask.size
+class Marks(NamedTuple):
+    """A mask as shaders/scan/marked.wgsl reads it, and how many of its elements are true."""
+
+    bits: View
+    ends: View
+    total: int
+
+
+def marks_of(gpu: Context, mask: Value, room: int) -> Marks:
+    """`mask`, padded to at least `room` elements. Waits for the device."""
+    size, tiles = mask.size, -(-room // _TILE)
     if not size:
-        return gpu.empty((0,), value.dtype)
-    tiles = -(-size // _TILE)
+        return Marks(gpu.zeros((tiles * _THREADS,), dtypes.uint32), gpu.zeros((tiles,), dtypes.uint32), 0)
     marks = gpu.expression(mask, size, own_buffers=2)
     bits, ends = gpu.empty((tiles * _THREADS,), dtypes.uint32), gpu.empty((tiles,), dtypes.uint32)
-    kernel, parameters = gpu.plan(_plan_marks, marks.steps, marks.accesses, shape)
+    kernel, parameters = gpu.plan(_plan_marks, marks.steps, marks.accesses, mask.shape)
+    if tiles > 1:
+        gpu.runtime.stream.hold_next()
     kernel.launch(tiles, [*marks.buffers, bits, ends], size, *parameters, *marks.offsets, *marks.numbers)
     if tiles > 1:
         ends = scan(gpu, "sum", ends, 0, include_initial=False)
+    return Marks(bits, ends, int(gpu.download(ends[-1])))
 
-    out = gpu.empty((int(gpu.download(ends[-1])),), value.dtype)
-    if out.size:
-        source = gpu.expression(value, size, own_buffers=3)
-        kernel, parameters = gpu.plan(_plan_compaction, source.steps, source.accesses, shape)
-        kernel.launch(tiles, [*source.buffers, bits, ends, out], *parameters, *source.offsets, *source.numbers)
+
+def compress(gpu: Context, mask: Value, value: Value) -> View:
+    bits, ends, total = marks_of(gpu, mask, mask.size)
+    out = gpu.empty((total,), value.dtype)
+    if total:
+        source = gpu.expression(value, mask.size, own_buffers=3)
+        kernel, parameters = gpu.plan(_plan_compaction, source.steps, source.accesses, mask.shape)
+        kernel.launch(ends.size, [*source.buffers, bits, ends, out], *parameters, *source.offsets, *source.numbers)
     return out
 
 

@@ -4,38 +4,41 @@ from ..._core import dtypes
 from ..._core.dtypes import DType
 from ..._core.values import Value, View
 from ..context import Context
-from .keys import Ordering, ordering
+from .keys import Ordering, holder_for, narrowed, ordering
+from .radix import counting_sort, radix_sort
 
 _THREADS = 256
 # The elements that a thread merges, in rows that this many hold and in longer ones.
 _FEW_ITEMS, _MANY_ITEMS = 9, 17
 
-_DIGITS = 256
-# The elements of a tile for each thread: as many as four-bit counters can count, except on a software adapter,
-# where that many take seconds to compile.
-_RADIX_ITEMS, _SOFTWARE_RADIX_ITEMS = 15, 3
-_HISTOGRAM_COPIES = 4
-# One workgroup of accumulate.wgsl takes this many digits, and each of its threads this many blocks.
-_ACCUMULATED_DIGITS, _STRETCH = 4, 16
-_MAX_BLOCKS = _THREADS // _ACCUMULATED_DIGITS * _STRETCH
-# With so few blocks in a row, or tiles in all, adding up blocks in every tile costs less than a dispatch for it.
-_FEW_BLOCKS, _FEW_TILES = 8, 64
-
 
 def sort(gpu: Context, value: Value, descending: bool) -> View:
-    return _sorted(gpu, value, descending, positions=False)
+    if value.dtype.itemsize == 1 and value.size and _is_long(gpu, value):
+        out = gpu.empty(value.shape, value.dtype)
+        counting_sort(gpu, gpu.contiguous(value), ordering(value.dtype, descending), out)
+        return out
+    return narrowed(gpu, sort_into(gpu, value, descending, None), value.dtype)
 
 
 def argsort(gpu: Context, value: Value, descending: bool) -> View:
-    return _sorted(gpu, value, descending, positions=True)
+    positions = gpu.empty(value.shape, dtypes.int64)
+    sort_into(gpu, value, descending, positions, keeps_values=False)
+    return positions
 
 
-def _sorted(gpu: Context, value: Value, descending: bool, positions: bool) -> View:
-    out = gpu.empty(value.shape, dtypes.int64 if positions else value.dtype)
-    if out.size:
-        method = _merge_sort if value.shape[-1] <= _THREADS * _most_items(gpu, value.dtype) else _radix_sort
-        method(gpu, gpu.contiguous(value), out, ordering(value.dtype, descending), positions)
-    return out
+def sort_into(gpu: Context, value: Value, descending: bool, positions: View | None, keeps_values: bool = True) -> View:
+    """Fills `positions`, if given. Returns the sorted values, if it `keeps_values`, in `holder_for`'s dtype."""
+    is_long = _is_long(gpu, value)
+    needs_room = keeps_values or (is_long and value.dtype.itemsize > 1)
+    values = gpu.empty(value.shape if needs_room else (), holder_for(gpu, value))
+    if value.size:
+        method = radix_sort if is_long else _merge_sort
+        method(gpu, gpu.contiguous(value), ordering(value.dtype, descending), values, positions, keeps_values)
+    return values
+
+
+def _is_long(gpu: Context, value: Value) -> bool:
+    return value.shape[-1] > _THREADS * _most_items(gpu, value.dtype)
 
 
 def _most_items(gpu: Context, dtype: DType) -> int:
@@ -45,7 +48,9 @@ def _most_items(gpu: Context, dtype: DType) -> int:
     return min((fitting - 1) | 1, _MANY_ITEMS)
 
 
-def _merge_sort(gpu: Context, source: View, out: View, order: Ordering, positions: bool) -> None:
+def _merge_sort(
+    gpu: Context, source: View, order: Ordering, values: View, positions: View | None, keeps_values: bool
+) -> None:
     length = source.shape[-1]
     rows = source.size // length
     items = _most_items(gpu, source.dtype)
@@ -53,42 +58,7 @@ def _merge_sort(gpu: Context, source: View, out: View, order: Ordering, position
         items = min(items, _FEW_ITEMS)
     lanes = -(-length // items)
     slots = _THREADS // lanes
-    kernel = gpu.kernel("sort/rows", T=order.dtype, items=items, positions=positions)
-    kernel.launch(-(-rows // slots), [source, out], rows, length, slots, lanes, source.offset, *order.flips)
-
-
-def _radix_sort(gpu: Context, source: View, out: View, order: Ordering, positions: bool) -> None:
-    """One pass for each byte of the key, from the least significant. Rows are cut in tiles, grouped in blocks."""
-    shape, length, passes = source.shape, source.shape[-1], source.dtype.itemsize
-    rows = source.size // length
-    items = _RADIX_ITEMS if gpu.traits.is_hardware else _SOFTWARE_RADIX_ITEMS
-    tiles = -(-length // (_THREADS * items))
-    span = min(tiles, -(-rows * tiles // _MAX_BLOCKS))
-    blocks = -(-tiles // span)
-    accumulated = blocks > _FEW_BLOCKS and rows * tiles > _FEW_TILES
-
-    counts = gpu.empty((rows, tiles, _DIGITS), dtypes.uint32)
-    totals = gpu.empty((rows, blocks, _DIGITS), dtypes.uint32) if accumulated else counts
-    varying_pairs = gpu.empty((1,), dtypes.uint32)
-    # Passes write to the second and the first of each pair in turn, so skipping two leaves the result in place.
-    values = [gpu.empty(shape, source.dtype) if positions else out]
-    origins = [out]
-    if passes > 1:
-        values.append(gpu.empty(shape, source.dtype))
-        origins += [gpu.empty(shape, dtypes.uint32)] if positions else []
-
-    count = gpu.kernel("sort/count", T=order.dtype, items=items, copies=_HISTOGRAM_COPIES)
-    accumulate = gpu.kernel("sort/accumulate", digits=_ACCUMULATED_DIGITS, stretch=_STRETCH)
-    scatter = gpu.kernel("sort/scatter", T=order.dtype, items=items, positions=positions)
-    for byte in range(passes):
-        side = (passes - 1 - byte) % 2
-        grid = (length, tiles, span, blocks, byte)
-        count.launch(rows * blocks, [source, counts, varying_pairs], *grid, source.offset, *order.flips)
-        if accumulated:
-            accumulate.launch(rows * _DIGITS // _ACCUMULATED_DIGITS, [counts, varying_pairs, totals], *grid)
-        buffers = [source, counts, varying_pairs, totals, values[side]]
-        if positions:
-            # The first pass reads no origins.
-            buffers += [origins[1 - side] if byte else counts, origins[side], origins[side]]
-        scatter.launch(rows * tiles, buffers, *grid, source.offset, *order.flips, accumulated)
-        source = values[side]
+    kernel = gpu.kernel("sort/rows", T=order.dtype, O=order.held_in(values), items=items)
+    sizes = (rows, length, slots, lanes, source.offset)
+    buffers = [source, values, positions or values]
+    kernel.launch(-(-rows // slots), buffers, *sizes, *order.flips, keeps_values, positions is not None)

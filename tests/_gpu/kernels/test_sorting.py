@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 
 import greed_array as xp
-from greed_array._gpu.kernels import sort as planner
+from greed_array._array.array import wrap
+from greed_array._gpu.kernels import keys, radix
+from greed_array._ops import ordering
+from greed_array._ops.conversion import value_of
 from support import DTYPES, assert_same, counting, host, sample
 
 # Longer than any row that is sorted in workgroup memory.
@@ -61,7 +64,7 @@ def test_long_rows_in_few_and_many_blocks(rng, shape):
 
 
 def test_the_tile_that_hardware_uses(rng, monkeypatch):
-    monkeypatch.setattr(planner, "_SOFTWARE_RADIX_ITEMS", planner._RADIX_ITEMS)
+    monkeypatch.setattr(radix, "_SOFTWARE_ITEMS", radix._ITEMS)
     # Runs of one digit fill the four-bit counters.
     data = np.repeat(awkward(rng, (300,), "float32"), 40)
     assert_same(xp.argsort(xp.asarray(data)), np.argsort(data, stable=True))
@@ -75,6 +78,68 @@ def test_passes_over_bytes_that_never_vary_are_skipped_safely(rng, varying):
     data[-1, -1] ^= np.uint64(varying)
     check(data)
     check(data, descending=True)
+
+
+@pytest.mark.parametrize("dtype", ["int16", "int32", "int64"])
+def test_integers_in_a_small_range_anywhere(rng, dtype):
+    top = np.iinfo(dtype).max
+    for low, high, factor in [(-100, 100, 1), (-128, 129, 1), (top - 300, top, 1), (-3, 3, 256), (-top, 1 - top, 1)]:
+        data = rng.integers(low, high, (2, LONG), dtype) * factor
+        check(data)
+        check(data, descending=True)
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int8", "int16"])
+def test_narrow_elements_moved_as_whole_words(rng, monkeypatch, dtype):
+    monkeypatch.setattr(keys, "_WORTH_WIDENING", 0)
+    for shape in [(5, 33), (3, LONG + 1)]:
+        data = sample(rng, shape, dtype)
+        check(data)
+        check_selection(data, [7, 20])
+        for got, want in zip(xp.unique_all(xp.asarray(data)), np.unique_all(data)):
+            assert_same(got, want)
+
+
+@pytest.mark.parametrize("shape", [(80_001,), (3, 30_001)])
+def test_long_rows_of_bytes(rng, shape):
+    check(sample(rng, shape, "int8"), descending=True)
+
+
+def test_every_true_byte_sorts_alike():
+    data = np.array([2, 0, 1, 255], "uint8")
+    assert_same(xp.argsort(xp.asarray(data.view(bool))), [1, 0, 2, 3])
+
+
+def check_selection(data, ranks):
+    value, ascending = value_of(xp.asarray(data)), np.sort(data)
+    np.testing.assert_array_equal(
+        host(wrap(ordering.order_statistics(value, ranks))), ascending[..., ranks], strict=True
+    )
+    positions = host(wrap(ordering.partitioned(value, ranks, positions=True)))
+    assert (np.sort(positions) == np.arange(data.shape[-1])).all()
+    cuts = sorted({rank + step for rank in ranks for step in (0, 1)})
+    for got in (host(wrap(ordering.partitioned(value, ranks))), np.take_along_axis(data, positions, -1)):
+        pieces = [np.sort(piece) for piece in np.split(got, cuts, -1)]
+        np.testing.assert_array_equal(np.concatenate(pieces, -1), ascending, strict=True)
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int8", "int16", "uint32", "int64", "float32", "float64"])
+def test_selection_in_long_rows(each_executor, rng, dtype):
+    check_selection(awkward(rng, (3, LONG), dtype), [LONG // 2, 700, LONG // 2 - 1, LONG - 1])
+
+
+@pytest.mark.parametrize("shape", [(0, LONG), (4, 1), (2, 3, 50), (90_000,)])
+def test_selection_at_each_size(each_executor, rng, shape):
+    data = sample(rng, shape, "float32")
+    for ranks in ([0], list(range(0, shape[-1], -(-shape[-1] // 6))), []):
+        check_selection(data, ranks)
+
+
+def test_searchsorted_with_many_needles_in_a_long_haystack(rng):
+    needles = rng.integers(-5, 9005, 2_200_000, "int32")
+    for length in (1023, 1024, 5000):
+        haystack = np.sort(rng.integers(0, 9000, length, "int32"))
+        assert_same(xp.searchsorted(xp.asarray(haystack), xp.asarray(needles) + 1), haystack.searchsorted(needles + 1))
 
 
 @pytest.mark.parametrize("dtype", ["int8", "float32"])
