@@ -1,4 +1,4 @@
-"""The command line: `python -m greed_array [info | calibrate]`."""
+"""The command line: `python -m greed_array [info | check | calibrate]`."""
 
 import sys
 

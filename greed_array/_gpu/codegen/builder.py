@@ -20,6 +20,8 @@ from .traits import Traits
 _PARAMS = re.compile(r"struct Params \{(.*?)\}", re.DOTALL)
 _BUFFER = re.compile(r"^\s*var<storage, (read|read_write)> (\w+): ([^;]+);", re.MULTILINE)
 _TYPED_BUFFER = re.compile(r"(?:Elements|Vectors)<(\w+)(?:, (\d+))?>")
+_ALIAS = re.compile(r"\balias (\w+) = ([^;]+);")
+_TYPE_NAME = re.compile(r"(?<!alias )(?<![\w.])\w+")
 _FIELD_TYPES = DTYPES | {"u32": DTYPES["uint32"], "i32": DTYPES["int32"], "f32": DTYPES["float32"]}
 # `struct` codes by dtype kind, for fields of one word and of two.
 _FORMATS = {"b": "I", "i": "iq", "u": "IQ", "f": "fd"}
@@ -46,6 +48,16 @@ class _Field:
         if self.dtype.itemsize == 8:
             return f"{self.dtype.name}_from_words(vec2(params.{self.name}_low, params.{self.name}_high))"
         return f"(params.{self.name} != 0u)" if self.dtype.kind == "b" else f"params.{self.name}"
+
+
+def _without_aliases(*sources: str) -> list[str]:
+    """Spells out each use of an alias. naga writes an HLSL constructor once for each name of a type, and they clash."""
+    meanings = dict(_ALIAS.findall("".join(sources)))
+
+    def spelled_out(text: str) -> str:
+        return _TYPE_NAME.sub(lambda name: spelled_out(meanings[name[0]]) if name[0] in meanings else name[0], text)
+
+    return [spelled_out(source) for source in sources]
 
 
 class Builder:
@@ -78,7 +90,10 @@ class Builder:
             buffers.append((name, kind))
 
         members = [member for field in fields.values() for member in field.members]
-        body += "\n" + definitions + "\n" + self._library.link(body + definitions)
+        linked = self._library.link(body + definitions)
+        if self._device.through_hlsl:
+            body, linked = _without_aliases(body, linked)
+        body += f"\n{definitions}\n{linked}"
 
         def source(writable: tuple[bool, ...]) -> str:
             entry = {"buffers": zip(buffers, writable), "members": members, "uses_immediates": uses_immediates}

@@ -1,6 +1,8 @@
 """Finds the WebGPU adapters of this machine, best first."""
 
 import os
+import sys
+from ctypes.util import find_library
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -41,6 +43,15 @@ class Adapter:
     def is_hardware(self) -> bool:
         return self.kind != "CPU"
 
+    @property
+    def shares_host_memory(self) -> bool:
+        return self.kind != "DiscreteGPU"
+
+    @property
+    def needs_bounds_checks(self) -> bool:
+        """The other back ends keep an access out of range inside its buffer by themselves."""
+        return self.backend == "Metal"
+
     def __str__(self) -> str:
         return f"{self.name} ({self.backend})"
 
@@ -50,7 +61,7 @@ def find_adapters() -> tuple[Adapter, ...]:
     """Hardware before software. OpenGL is slow to start, so it is tried only if nothing else finds a GPU."""
     # Mesa's device-selection layer prints an error where there is no desktop.
     os.environ.setdefault("NODEVICE_SELECT", "1")
-    found = _enumerate(_VULKAN | _METAL | _DX12)
+    found = _enumerate(_VULKAN | _METAL) + _direct3d_adapters()
     if not any(adapter.is_hardware for adapter in found):
         found += _enumerate(_OPENGL)
     # NVIDIA's OpenGL adapter is listed with a context that is too old for compute shaders.
@@ -58,13 +69,24 @@ def find_adapters() -> tuple[Adapter, ...]:
     return tuple(sorted(usable, key=lambda adapter: _TYPES.index(adapter.kind)))
 
 
-def _enumerate(backends: int) -> list[Adapter]:
+def _direct3d_adapters() -> list[Adapter]:
+    """With Microsoft's newer shader compiler, DXC, if it is there and loads. Every Windows has the older FXC."""
+    if sys.platform != "win32":
+        return []
+    dxc = os.environ.get("GREED_DXC", "").strip() or find_library("dxcompiler")
+    return (_enumerate(_DX12, dxc) if dxc and dxc.lower() != "off" else []) or _enumerate(_DX12)
+
+
+def _enumerate(backends: int, dxc: str = "") -> list[Adapter]:
     # Imported here because wgpu takes half a second to load.
     from .bindings import NULL, argument_type, ffi, kept_forever, lib, new_argument, new_array
 
     # wgpu's default flags make each device compile shaders for indirect calls, of which we make none.
     extras = ffi.new("WGPUInstanceExtras *", {"chain": {"sType": lib.WGPUSType_InstanceExtras}})
     extras.backends, extras.flags = backends, _DISCARD_LABELS
+    extras.dx12ShaderCompiler = lib.WGPUDx12Compiler_Dxc if dxc else lib.WGPUDx12Compiler_Fxc
+    path = ffi.from_buffer(dxc.encode())
+    extras.dxcPath = path, len(path)
     descriptor = new_argument(lib.wgpuCreateInstance, 0, nextInChain=ffi.addressof(extras, "chain"))
     instance = kept_forever(lib.wgpuCreateInstance(descriptor))
     handles, _owner = new_array(argument_type(lib.wgpuInstanceEnumerateAdapters, 2), _MAX_ADAPTERS)
