@@ -13,25 +13,48 @@ from ..._core.fixed_ops import FixedOp
 from ..._core.layout import Shape
 from ..._core.locking import lock
 from ..._core.values import Value
-from ..._host import random_bits
+from ..._host import random_bits, random_rejection
 from ..._ops.devices import resolve_device
 
-_COSTS = {"uniform": 60, "exponential": 80, "normal": 110, "integer": 80}
+# Roughly the GPU instructions for one element, and how many parameters the WGSL function takes.
+_DISTRIBUTIONS = {
+    "uniform": (60, 0),
+    "signed_unit": (60, 0),
+    "exponential": (80, 0),
+    "fine_exponential": (90, 0),
+    "normal": (110, 0),
+    "integer": (80, 2),
+    "gamma": (400, 1),
+    "vonmises": (600, 1),
+    "poisson": (600, 1),
+    "zipf": (800, 1),
+    "binomial": (1000, 2),
+    "hypergeometric": (1200, 3),
+}
+# These compute in a floating dtype, and give int64.
+_COUNTS = frozenset({"poisson", "zipf", "binomial", "hypergeometric"})
+_TWINS = random_bits.TWINS | random_rejection.TWINS
 # An element's index is an int32.
 _MAX_ELEMENTS = 1 << 31
 
 
 @cache
 def _op(distribution: str, dtype: DType) -> FixedOp:
-    name = f"random_{distribution}"
-    op = FixedOp(name, dtype.kind, _COSTS[distribution], host=partial(random_bits.sample, distribution, dtype))
-    bounds = (dtype, dtype) if distribution == "integer" else ()
-    return op.typed((dtypes.int32, dtypes.uint64, dtypes.uint64, *bounds), dtype, f"{dtype.name}_{name}")
+    name, (cost, parameters) = f"random_{distribution}", _DISTRIBUTIONS[distribution]
+    output = dtypes.int64 if distribution in _COUNTS else dtype
+    twin = partial(random_bits.sample, _TWINS[distribution], dtype, output)
+    # Rejection takes NumPy longer than a round trip to the GPU. Only float64 may be slower still there, if emulated.
+    small_on_host = distribution in random_bits.TWINS or dtype is dtypes.float64
+    op = FixedOp(name, dtype.kind, cost, host=twin, small_on_host=small_on_host)
+    return op.typed((dtypes.int32, dtypes.uint64, dtypes.uint64, *[dtype] * parameters), output, f"{dtype.name}_{name}")
 
 
 @dataclass
 class Stream:
-    """Element `i` of draw `n` depends on the key, `n` and `i` alone."""
+    """Element `i` of draw `n` depends on the key, `n` and `i` alone.
+
+    Released pickles name this class and its fields.
+    """
 
     key: int
     # A name, so that it pickles. None follows the `device` setting.
@@ -42,15 +65,15 @@ class Stream:
     def device(self) -> Device:
         return resolve_device(self.device_name)
 
-    def draw(self, distribution: str, shape: Shape, dtype: DType, *bounds: Any) -> Array:
-        """The next array. Integers take their least and greatest values, as numbers or arrays that fit `shape`."""
-        device = self.device
-        elementwise.check_size(device, shape, dtype)
+    def draw(self, distribution: str, shape: Shape, dtype: DType, *parameters: Any) -> Array:
+        """The next array, computed in `dtype`. The parameters are numbers, or arrays that broadcast to `shape`."""
+        device, op = self.device, _op(distribution, dtype)
+        elementwise.check_size(device, shape, op.signature.output)
         if prod(shape) > _MAX_ELEMENTS:
             raise MemoryError(f"one draw gives at most {_MAX_ELEMENTS:,} elements, not an array of shape {shape}")
         indices = elementwise.ramp(device, shape, layout.contiguous_strides(shape))
         with lock:
             number = self.draws
             self.draws += 1
-        operands: list[Value | int] = [each._value if isinstance(each, Array) else each for each in bounds]
-        return wrap(elementwise.apply(_op(distribution, dtype), indices, self.key, number, *operands))
+        operands: list[Value | int] = [each._value if isinstance(each, Array) else each for each in parameters]
+        return wrap(elementwise.apply(op, indices, self.key, number, *operands))

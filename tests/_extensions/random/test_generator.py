@@ -204,3 +204,21 @@ def test_bad_arguments_raise_what_numpy_raises(each_executor, call):
         call(np.random.default_rng(0))
     with pytest.raises(expected.type):
         call(default_rng(0))
+
+
+@pytest.mark.parametrize("form", [float, lambda bound: [bound], np.atleast_1d])
+@pytest.mark.parametrize(("low", "high"), [(51.4, 51.6), (1000.1, 1000.101), (-0.70001, -0.7), (16777215.5, 16777219)])
+def test_uniform_keeps_bounds_that_float32_cannot_hold(each_executor, form, low, high):
+    values = host(default_rng(0).uniform(form(low), form(high), 300_000, dtype=xp.float32)).astype(float)
+    assert low <= values.min() and values.max() < high
+
+
+def test_python_floats_keep_their_precision_beside_float64(each_executor):
+    rng = default_rng(0)
+    assert_same(rng.normal([0.1], xp.zeros(1, dtype=xp.float64)), [0.1])
+    assert_same(rng.normal([0.1], 0, dtype=xp.float64), [0.1])
+    assert_same(rng.uniform([0.1], [0.1], dtype=xp.float64), [0.1])
+    assert_same(rng.gumbel([0.1], 0, dtype=xp.float64), [0.1])
+    assert_same(rng.multivariate_normal([0.1], [[0.0]], dtype=xp.float64), [0.1])
+    assert_same(rng.integers([2.0**24 + 1], [2.0**24 + 2]), [2**24 + 1])
+    assert rng.normal([0.1]).dtype == rng.gamma([0.1]).dtype == xp.float32
