@@ -5,6 +5,7 @@ import itertools
 import subprocess
 import sys
 
+import mpmath as mp
 import numpy as np
 import pytest
 import scipy.special
@@ -173,3 +174,35 @@ def test_single_precision_p_values_of_large_samples(each_executor):
 def test_betaln_at_a_distant_pole_is_scipys():
     a, b = np.array([-(2.0**20), -(2.0**40)]), np.array([3.0, 3.0])
     assert_close(xp.special.betaln(xp.asarray(a), xp.asarray(b)), scipy.special.betaln(a, b), rtol=1e-9)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_stdtr_where_t_squared_or_its_share_leaves_the_range(dtype, each_executor):
+    info = np.finfo(dtype)
+    freedoms, reaches = [float(info.tiny) * 64, 1e-7, 0.02, 0.5, 0.97], [1e4, 1e12, info.max**0.55, info.max * 0.01]
+    df, t = (np.array(each, dtype) for each in zip(*itertools.product(freedoms, reaches)))
+    with mp.workprec(200):
+        want = np.array([EXACT["stdtr"](mp.mpf(float(one)), -mp.mpf(float(other))) for one, other in zip(df, t)], float)
+    rtol = 1e-5 if dtype == "float32" else 1e-12
+    assert_close(xp.special.stdtr(xp.asarray(df), xp.asarray(-t)), want, rtol)
+    assert_close(xp.special.stdtr(xp.asarray(df), xp.asarray(t)), 1 - want, rtol)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("betaincc", [(5e-31, 1e21, 5e-31), (5e-31, 8e36, 5e-37), (1e-21, 8e36, 2e-38), (1e-7, 3e38, 2e-38)]),
+        ("betaln", [(0.02, -10000.5), (-0.97, -10000.5), (-1e-7, -0.9999999), (1e9, -1e9)]),
+    ],
+)
+def test_single_precision_where_a_ratio_or_sum_of_the_arguments_is_lost(name, rows):
+    arguments = np.array(rows, "float32").T
+    want = getattr(scipy.special, name)(*arguments.astype(float))
+    assert_close(getattr(xp.special, name)(*map(xp.asarray, arguments)), want, rtol=1e-5)
+
+
+def test_integers_and_python_floats_keep_their_precision_beside_float64(each_executor):
+    y = np.array([np.e])
+    assert_close(xp.special.xlogy(xp.asarray([2**24 + 1]), xp.asarray(y)), [2**24 + 1], rtol=1e-15)
+    assert_close(xp.special.xlogy([0.1], xp.asarray(y)), [0.1], rtol=1e-15)
+    assert_close(xp.special.logsumexp(xp.asarray(y), b=[0.1]), np.e + np.log(0.1), rtol=1e-14)

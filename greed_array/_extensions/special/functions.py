@@ -39,13 +39,14 @@ __all__ = [
 ]
 
 
-def _promoted(operand: Any) -> Any:
-    is_integer_array = type(operand) not in dtypes.NUMBER_TYPES and operand.dtype.kind in "iu"
-    return as_dtype(operand, dtypes.floating(operand.dtype)) if is_integer_array else operand
-
-
 def _special(name: str, *objects: Any) -> Array:
-    return wrap(apply(SPECIAL_OPS[name], *map(_promoted, operands_of(*objects))))
+    operands = operands_of(*objects)
+    kinds = [getattr(each, "dtype", dtypes.bool_).kind for each in operands]
+    if "i" in kinds or "u" in kinds:
+        # Integers go straight to the result's precision.
+        dtype = dtypes.common([dtypes.default_for(float), *(getattr(each, "dtype", type(each)) for each in operands)])
+        operands = [as_dtype(each, dtype) if kind in "iu" else each for each, kind in zip(operands, kinds)]
+    return wrap(apply(SPECIAL_OPS[name], *operands))
 
 
 def betainc(a: Array | float, b: Array | float, x: Array | float, /) -> Array:

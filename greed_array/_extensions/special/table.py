@@ -1,5 +1,6 @@
 """The special functions as elementwise operations: WGSL from shaders/lib/special, and SciPy's own on the host."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
@@ -50,7 +51,17 @@ def _in_scipy(name: str, *arrays: HostArray) -> Any:
         ) from error
     # Some of SciPy's single-precision loops, such as betainc's, lose half of their digits.
     dtype = np.result_type(*arrays)
-    return getattr(special, name)(*(np.asarray(each, np.promote_types(dtype, float)) for each in arrays)).astype(dtype)
+    function = partial(_stdtr, special.stdtr) if name == "stdtr" else getattr(special, name)
+    return function(*(np.asarray(each, np.promote_types(dtype, float)) for each in arrays)).astype(dtype)
+
+
+def _stdtr(scipys: Callable[..., Any], df: HostArray, t: HostArray) -> Any:
+    """SciPy's overflows in t squared. Far out the tail falls as t^-df, so `t` is brought in by whole octaves."""
+    octaves = np.maximum(np.frexp(t)[1] - np.frexp(df)[1] // 2 - 256, 0)
+    if not octaves.any():
+        return scipys(df, t)
+    tail = scipys(df, -np.ldexp(abs(t), -octaves)) * np.exp2(np.where(octaves, -octaves * df, 0))
+    return np.where(t < 0, tail, 1 - tail)
 
 
 _HAS_SCIPY = find_spec("scipy") is not None

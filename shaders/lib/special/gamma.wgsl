@@ -130,9 +130,11 @@ fn T_gammaln_growth(x: T, step: T) -> T {
         slope = T_fma(slope, T_minus(other, T(0.5)), value);
         value = T_fma(value, T_minus(one, T(0.5)), terms[index]);
     }
-    let ratio = T_multiply(step, one);
+    let ratio = T_divide(step, x);
     let change = T_multiply(T_multiply(ratio, other), T_fenced_fma(slope, other, value));
-    return T_minus(T_minus(T_multiply(T_minus(x, T(0.5)), T_log1p(ratio)), step), change);
+    let growth = T_minus(T_multiply(T_minus(x, T(0.5)), T_log1p(ratio)), step);
+    // A ratio that has underflowed no longer gives `step` back.
+    return T_minus(T_select(growth, T_multiply(ratio, T(-0.5)), T_is_tiny(ratio)), change);
 }
 
 fn T_betaln(first: T, second: T) -> T {
@@ -141,7 +143,7 @@ fn T_betaln(first: T, second: T) -> T {
     if T_is_gamma_pole(first) | T_is_gamma_pole(second) {
         // The pole cancels only against one of gamma(a + b). As in SciPy, it wins over NaN and past 32 bits.
         let is_near = T_less_equal(T(-2147483648), a);
-        a = T_minus(T_minus(T(1), a), b);
+        a = T_minus(T(1), T_add(a, b));
         if !(is_near & T_less(T(0), b) & T_is_whole(b) & T_less(T(0), a) & T_is_whole(a) & T_isfinite(a)) {
             return T(inf);
         }
@@ -152,12 +154,20 @@ fn T_betaln(first: T, second: T) -> T {
     if T_isinf(b) & T_isfinite(a) {
         return T_negative(T_copysign(b, a));
     }
-    let sum = T_exact_sum(a, b);
-    let total = sum.high;
-    let apart = T_less(T(4), b) & T_less(T(4), total);
     var result = T(0);
+    let sum = T_exact_sum(a, b);
+    if T_less(a, T(0)) & T_less(sum.high, T(0.5)) {
+        // Reflects gamma(a) and gamma(a + b). The distance from a pole must not suffer the rounding of the sum.
+        let distance = T_add(T_minus(sum.high, T_round(sum.high)), sum.low);
+        result = T_minus(T_log(T_abs(T_sincos_pi(distance).sin)), T_log(T_abs(T_sincos_pi(a).sin)));
+        let reflected = T_minus(T(1), sum.high);
+        a = T_minimum(b, reflected);
+        b = T_maximum(b, reflected);
+    }
+    let total = T_add(a, b);
+    let apart = T_less(T(4), b) & T_less(T(4), total);
     if apart {
-        result = T_negative(T_gammaln_growth(b, a));
+        result = T_minus(result, T_gammaln_growth(b, a));
         if T_less(T(8), a) {
             // Stirling's formula for gammaln(a), so that its a log(a) need not cancel.
             let power = T_multiply(a, T_add(T_log1p(T_divide(b, a)), T(1)));
@@ -169,11 +179,6 @@ fn T_betaln(first: T, second: T) -> T {
     for (var term = 0; term < select(3, 1, apart); term++) {
         let x = T_select(T_select(total, b, term == 1), a, term == 0);
         result = T_add(result, T_flip_sign(T_gammaln(x), term == 2));
-    }
-    // Near a pole, gamma(a + b) goes as one over the distance from it, which the rounding of the sum has changed.
-    let distance = T_minus(total, T_round(total));
-    if T_signbit(total) & T_is_finite_nonzero(distance) {
-        result = T_add(result, T_log1p(T_divide(sum.low, distance)));
     }
     return result;
 }

@@ -1,8 +1,8 @@
 //! types: float
 // The regularised incomplete beta function. Throughout, `y` is 1 - x.
 
-// The lower tail over x^a y^b / (a beta(a, b)), by the fraction of DiDonato and Morris. It takes `shortfall`, which
-// is `a y - b x`, ready made, so that nothing in it cancels when a shape is large.
+// The lower tail over x^a y^b (a + b) / (a b beta(a, b)), by the fraction of DiDonato and Morris. It takes `shortfall`,
+// which is `a y - b x`, ready made, so that nothing in it cancels when a shape is large.
 fn T_beta_fraction(a: T, b: T, x: T, y: T, shortfall: T) -> T {
     let start = T_add(shortfall, T(1));
     var fraction = T_start_fraction(start);
@@ -17,7 +17,9 @@ fn T_beta_fraction(a: T, b: T, x: T, y: T, shortfall: T) -> T {
         let bottom = T_fenced_fma(share, T_fenced_fma(count, T_add(y, T(1)), start), T_fenced_fma(load, inverse, count));
         fraction = T_extend_fraction(fraction, top, bottom);
     }
-    return T_divide(T_add(a, T(1)), fraction.value);
+    // The smaller factor over the sum could underflow.
+    let next = T_add(a, T(1));
+    return T_multiply(T_divide(T_maximum(next, b), T_add(a, b)), T_divide(T_minimum(next, b), fraction.value));
 }
 
 // `near_zero` asks for the lower tail, even above the mean.
@@ -45,7 +47,6 @@ fn T_beta_tail(a: T, b: T, x: T, y: T_Pair, near_zero: bool) -> T_Tail {
     } else {
         let shortfall = T_flip_sign(gap.high, !upper);
         factor = T_beta_fraction(own, other, T_select(x, y.high, upper), T_select(y.high, x, upper), shortfall);
-        factor = T_multiply(factor, T_divide(other, total.high));
         for (var term = 0; term < 3; term++) {
             let peak = T_poisson_peak(T_select(T_select(b, a, term == 1), total.high, term == 0));
             factor = T_select(T_multiply(factor, peak), T_divide(factor, peak), term == 0);
@@ -106,10 +107,15 @@ fn T_stdtr(df: T, t: T) -> T {
     // From here on the distribution is the normal one, to within rounding.
     let freedom = T_minimum(df, T({{ 2.0 ** (finfo(T).nmant + 24) }}));
     let half = T_multiply(freedom, T(0.5));
-    let square = T_multiply(t, t);
+    // Far out, the tail falls as t^-df. So `t` is brought in by whole octaves, before its square or the share is lost.
+    let octaves = max(T_exponent_field(t) - (T_exponent_field(freedom) >> 1u) - 32, 0);
+    let near = T_ldexp(t, -octaves);
+    let square = T_multiply(near, near);
     let central = T_less(square, freedom);
     let share = T_divide(T_select(freedom, square, central), T_add(square, freedom));
     let both = T_incomplete_beta(T_select(half, T(0.5), central), T_select(T(0.5), half, central), share, central);
-    let tail = T_multiply(both, T(0.5));
+    let steps = T_rounded_from_int32(-octaves);
+    let shrinkage = T_ordered_sum(T_multiply(steps, T_ln2_high()), T_multiply(steps, T_ln2_low()));
+    let tail = T_exp_times(T_pair_times(shrinkage, freedom), T_multiply(both, T(0.5)));
     return T_select(T_subtract(T(1), tail), tail, T_signbit(t));
 }
