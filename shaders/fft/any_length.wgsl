@@ -1,5 +1,8 @@
 // A pass of any length that fits: the radices are parameters, and the stages go back and forth between the halves
 // of workgroup memory. There the workgroup's lines are interleaved.
+//
+// `roots` has the twiddles of each stage, from index `span - 1`; then, from `length - 1`, the roots of order 2 `length`.
+// FXC refuses a barrier after a loop or a return that depends on the thread, so all threads go round every loop.
 
 # from "fft/loops.wgsl" import each with context
 # include "fft/ends.wgsl"
@@ -13,7 +16,7 @@ struct Params {
 }
 
 const WORKGROUP_SIZE = {{ threads }}u;
-const HALF = {{ threads * points }}u;
+const HALF = {{ threads * points_in }}u;
 
 // As words, a point is aligned, and so moves in one access.
 var<workgroup> cells: array<{{ words_type(T.itemsize) }}, 2u * HALF>;
@@ -29,42 +32,44 @@ fn seat_of(thread: u32, across: bool) -> Seat {
     let divisor = select(params.lanes, params.slots, across);
     let slow = quotient(thread, divisor);
     let fast = thread - slow * divisor;
-    if thread >= params.slots * params.lanes {
-        return Seat(params.slots, 0u);
-    }
-    return Seat(select(slow, fast, across), select(fast, slow, across));
+    let slot = select(select(slow, fast, across), params.slots, thread >= params.slots * params.lanes);
+    return Seat(slot, select(fast, slow, across));
 }
 
 // Each stage joins `radix` transforms of length `span`. The line starts at cell `old`, and goes to cell `fresh`.
 # for radix in radices
-fn stage{{ radix }}(lane: u32, span: u32, old: u32, fresh: u32) {
+fn stage{{ radix }}(seat: Seat, span: u32, old: u32, fresh: u32) {
     let count = params.length / {{ radix }}u;
-    for (var j = lane; j < count; j += params.lanes) {
-        let phase = j - quotient(j, span) * span;
-        var x = array(
+    for (var taken = 0u; taken < count; taken += params.lanes) {
+        let j = taken + seat.lane;
+        if (j < count) & (seat.slot < params.slots) {
+            let phase = j - quotient(j, span) * span;
+            var x = array(
+                # for r in range(radix)
+                take(old + (j + {{ r }}u * count) * params.slots),
+                # endfor
+            );
+            if span > 1u {
+                # for r in range(1, radix)
+                x[{{ r }}] = multiply(x[{{ r }}], roots_load({{ r }}u * span - 1u + phase));
+                # endfor
+            }
+            let y = butterfly{{ radix }}(x);
+            let first = fresh + ((j - phase) * {{ radix }}u + phase) * params.slots;
             # for r in range(radix)
-            take(old + (j + {{ r }}u * count) * params.slots),
-            # endfor
-        );
-        if span > 1u {
-            # for r in range(1, radix)
-            x[{{ r }}] = multiply(x[{{ r }}], roots_load({{ r }}u * span - 1u + phase));
+            put(first + {{ r }}u * span * params.slots, y[{{ r }}]);
             # endfor
         }
-        let y = butterfly{{ radix }}(x);
-        let first = fresh + ((j - phase) * {{ radix }}u + phase) * params.slots;
-        # for r in range(radix)
-        put(first + {{ r }}u * span * params.slots, y[{{ r }}]);
-        # endfor
     }
 }
 # endfor
 
 // Any other radix, straight from the definition. Summing in runs keeps the rounding error low.
-fn direct_stage(radix: u32, lane: u32, span: u32, old: u32, fresh: u32) {
+fn direct_stage(radix: u32, seat: Seat, span: u32, old: u32, fresh: u32) {
     let count = quotient(params.length, radix);
     let joined = span * radix;
-    for (var point = lane; point < params.length; point += params.lanes) {
+    for (var taken = 0u; taken < params.length; taken += params.lanes) {
+        let point = min(taken + seat.lane, params.length - 1u);
         let block = quotient(point, joined);
         let k = point - block * joined;
         let j = block * span + k - quotient(k, span) * span;
@@ -80,18 +85,20 @@ fn direct_stage(radix: u32, lane: u32, span: u32, old: u32, fresh: u32) {
             }
             total = add(total, part);
         }
-        put(fresh + point * params.slots, total);
+        if (taken + seat.lane < params.length) & (seat.slot < params.slots) {
+            put(fresh + point * params.slots, total);
+        }
     }
 }
 
 fn run(group: u32, thread: u32) {
     let reader = seat_of(thread, reads_across());
+    var x = load(group * params.slots + min(reader.slot, params.slots - 1u), reader.lane, params.lanes);
+    # call(point) each(points_in)
     if reader.slot < params.slots {
-        var x = load(group * params.slots + reader.slot, reader.lane, params.lanes);
-        # call(point) each(points)
         put((reader.lane + {{ point }} * params.lanes) * params.slots + reader.slot, x[{{ point }}]);
-        # endcall
     }
+    # endcall
     workgroupBarrier();
 
     let worker = seat_of(thread, true);
@@ -100,15 +107,13 @@ fn run(group: u32, thread: u32) {
     for (var span = 1u; span < params.length;) {
         let radix = pending.x & 0xffu;
         pending = (pending >> vec3(8u)) | (vec3(pending.yz, 0u) << vec3(24u));
-        let old = half + worker.slot;
+        let old = half + min(worker.slot, params.slots - 1u);
         half = HALF - half;
-        if worker.slot < params.slots {
-            switch radix {
-                # for radix in radices
-                case {{ radix }}u: { stage{{ radix }}(worker.lane, span, old, half + worker.slot); }
-                # endfor
-                default: { direct_stage(radix, worker.lane, span, old, half + worker.slot); }
-            }
+        switch radix {
+            # for radix in radices
+            case {{ radix }}u: { stage{{ radix }}(worker, span, old, half + worker.slot); }
+            # endfor
+            default: { direct_stage(radix, worker, span, old, half + worker.slot); }
         }
         span *= radix;
         workgroupBarrier();
@@ -116,16 +121,19 @@ fn run(group: u32, thread: u32) {
 
     let writer = seat_of(thread, writes_across());
     if writer.slot < params.slots {
-        var terms = Points();
-        var mirrors = Points();
-        # call(point) each(points)
-        let k = writer.lane + {{ point }} * params.lanes;
-        terms[{{ point }}] = take(half + k * params.slots + writer.slot);
+        let line = group * params.slots + writer.slot;
+        let first = half + writer.slot;
         # if writes == "spectrum"
-        let mirror = select(0u, params.length - k, k - 1u < params.length);
-        mirrors[{{ point }}] = take(half + mirror * params.slots + writer.slot);
-        # endif
+        for (var k = writer.lane; 2u * k <= params.length; k += params.lanes) {
+            let mirror = take(first + select(params.length - k, 0u, k == 0u) * params.slots);
+            store_mirrored(line, k, take(first + k * params.slots), mirror, roots_load(params.length - 1u + k));
+        }
+        # else
+        var terms = array<T, {{ points_out }}>();
+        # call(point) each(points_out)
+        terms[{{ point }}] = take(first + (writer.lane + {{ point }} * params.lanes) * params.slots);
         # endcall
-        store(group * params.slots + writer.slot, writer.lane, params.lanes, params.length, terms, mirrors);
+        store(line, writer.lane, params.lanes, terms);
+        # endif
     }
 }

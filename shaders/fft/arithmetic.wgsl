@@ -17,10 +17,12 @@ fn multiply(a: T, b: T) -> T {
     return add_scaled(scaled(T(R_quick_negative(a.im), a.re), b.im), a, b.re);
 }
 
-// Twice term k of a real sequence's transform, from terms k and -k of the half-length transform that takes its even
+// Twice terms k and -k of a real sequence's transform, from those of the half-length transform that takes its even
 // elements as real parts and its odd ones as imaginary parts. On conjugates, the same step leads back.
-fn untangle(term: T, mirror: T, root: T) -> T {
-    return add(add(term, conjugate(mirror)), multiply(times_minus_i(subtract(term, conjugate(mirror))), root));
+fn untangle(term: T, mirror: T, root: T) -> array<T, 2> {
+    let even = add(term, conjugate(mirror));
+    let odd = multiply(times_minus_i(subtract(term, conjugate(mirror))), root);
+    return array(add(even, odd), conjugate(subtract(even, odd)));
 }
 
 // exp(-2 pi i index / circle). Whole quarter turns come off in integers, so the series sees at most an eighth.

@@ -1,10 +1,29 @@
-// `butterfly<radix>` for each of `radices`: a whole transform in registers. A composite radix needs its factors.
+// `butterfly<radix>` for each of `radices`: a whole transform in registers.
 
-# for radix in radices
-# set factor = {4: 2, 6: 2, 8: 4, 9: 3, 16: 4}.get(radix)
+# for radix, factor in butterflies(radices)
+# set roots = roots_of_unity(radix)
 fn butterfly{{ radix }}(x: array<T, {{ radix }}>) -> array<T, {{ radix }}> {
     # if radix == 2
     return array(add(x[0], x[1]), subtract(x[0], x[1]));
+
+    # elif factor and gcd(factor, radix // factor) == 1
+    // Good and Thomas's order needs no twiddles between coprime factors.
+    # set other = radix // factor
+    # for column in range(other)
+    let column{{ column }} = butterfly{{ factor }}(array(
+        # for row in range(factor)
+        x[{{ (row * other + column * factor) % radix }}],
+        # endfor
+    ));
+    # endfor
+    # for row in range(factor)
+    let row{{ row }} = butterfly{{ other }}(array(column{{ range(other) | join("[%d], column" % row) }}[{{ row }}]));
+    # endfor
+    return array(
+        # for k in range(radix)
+        row{{ k % factor }}[{{ k % other }}],
+        # endfor
+    );
 
     # elif factor
     # set other = radix // factor
@@ -15,7 +34,7 @@ fn butterfly{{ radix }}(x: array<T, {{ radix }}>) -> array<T, {{ radix }}> {
     let row{{ row }} = butterfly{{ other }}(array(
         # for column in range(other)
         # set term = "column%d[%d]" % (column, row)
-        # set root = roots_of_unity(radix)[row * column]
+        # set root = roots[row * column]
         # if root == 1
         {{ term }},
         # elif root.imag == -1
@@ -43,9 +62,9 @@ fn butterfly{{ radix }}(x: array<T, {{ radix }}>) -> array<T, {{ radix }}> {
     # endfor
     # for k in half
     var even{{ k }} = x[0];
-    var odd{{ k }} = scaled(difference1, R({{ roots_of_unity(radix)[k].imag }}));
+    var odd{{ k }} = scaled(difference1, R({{ roots[k].imag }}));
     # for j in half
-    # set root = roots_of_unity(radix)[j * k % radix]
+    # set root = roots[j * k % radix]
     even{{ k }} = add_scaled(even{{ k }}, sum{{ j }}, R({{ root.real }}));
     # if j > 1
     odd{{ k }} = add_scaled(odd{{ k }}, difference{{ j }}, R({{ root.imag }}));

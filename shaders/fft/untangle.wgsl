@@ -27,7 +27,7 @@ fn run(group: u32, thread: u32) {
     let high = start + (params.half - k) * params.inner;
     let term = terms_load(low);
     let mirror = terms_load(select(high, low, k == 0u));
-    let root = unit_root(k);
-    terms_store(low, untangle(term, mirror, root));
-    terms_store(high, untangle(mirror, term, T(R_quick_negative(root.re), root.im)));
+    let pair = untangle(term, mirror, unit_root(k));
+    terms_store(low, pair[0]);
+    terms_store(high, pair[1]);
 }

@@ -6,7 +6,7 @@ import scipy.fft
 import scipy.signal
 
 import greed_array as xp
-from greed_array._gpu.kernels.fft import schedule, tables, transforms
+from greed_array._gpu.kernels.fft import machine, tables, transforms
 from support import FLOATS, assert_close, assert_same, counting, host, sample
 
 FROM_REAL = ("rfft", "ihfft", "rfftn")
@@ -48,24 +48,64 @@ def test_double_precision(rng, name):
 
 
 def test_the_butterflies_of_hardware_adapters(rng, monkeypatch):
-    monkeypatch.setattr(schedule, "SOFTWARE_RADICES", schedule.RADICES)
+    monkeypatch.setattr(machine, "SOFTWARE_RADICES", machine.RADICES)
     for n in (6, 7, 8, 9, 36, 49, 64, 81, 7 * 8 * 9, 2 * 3 * 5 * 7 * 8 * 9 * 11):
         check("fft", signal_for(rng, "fft", (3, n)))
 
 
 @pytest.mark.parametrize(
-    ("name", "shape", "axis", "precision"),
+    ("name", "shape", "options", "precision"),
     [
-        ("rfft", (67, 4096), 1, "float32"),
-        ("irfft", (4099, 65), 1, "float32"),
-        ("ifft", (2, 512, 259), 1, "float32"),
-        ("fft", (70, 4096), 1, "float32"),
-        ("fft", (131071,), 0, "float32"),
-        ("fft", (1025, 256), 1, "float64"),
+        ("rfft", (67, 4096), {}, "float32"),
+        ("irfft", (4099, 65), {}, "float32"),
+        ("ifft", (2, 360, 367), {"axis": 1}, "float32"),
+        ("fft", (131071,), {}, "float32"),
+        ("fft", (270000,), {}, "float32"),
+        ("fft", (1025, 256), {}, "float64"),
     ],
 )
-def test_large_jobs_with_powers_of_two(rng, name, shape, axis, precision):
-    check(name, signal_for(rng, name, shape, precision), axis=axis)
+def test_large_jobs(rng, name, shape, options, precision):
+    check(name, signal_for(rng, name, shape, precision), **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "options"),
+    [
+        # One stage, with points regrouped on the way in and out.
+        ("fft", (301, 7), {}),
+        ("rfft", (301, 12), {}),
+        ("irfft", (301, 7), {}),
+        # Coprime factors, a prime radix, and odd real lengths.
+        ("ifft", (5, 700), {}),
+        ("fft", (5, 3 * 19), {}),
+        ("rfft", (5, 135), {}),
+        ("irfft", (5, 68), {"n": 135}),
+        # Lines across memory, cut and padded.
+        ("fft", (3, 90, 21), {"axis": 1, "n": 75}),
+        ("rfft", (77, 21), {"axis": 0, "n": 90}),
+        ("irfft", (2, 40, 3), {"axis": 1, "n": 90}),
+        # Bluestein's algorithm within a workgroup, alone and as one of two passes.
+        ("fft", (9, 37), {}),
+        ("rfft", (9, 2 * 41), {}),
+        ("irfft", (42, 9), {"axis": 0}),
+        ("ifft", (2, 37 * 625), {}),
+        # Several passes, and Bluestein's algorithm over them.
+        ("rfft", (2, 45000), {}),
+        ("irfft", (11251, 2), {"axis": 0}),
+        ("fft", (7919, 2), {"axis": 0}),
+    ],
+)
+def test_kernels_for_a_fixed_length(rng, monkeypatch, name, shape, options):
+    monkeypatch.setattr(machine, "MIN_FIXED_SIZE", 2)
+    check(name, signal_for(rng, name, shape), **options)
+
+
+@pytest.mark.parametrize("name", ["fft", "rfft"])
+def test_a_fixed_length_in_any_layout(rng, monkeypatch, name):
+    monkeypatch.setattr(machine, "MIN_FIXED_SIZE", 2)
+    x = signal_for(rng, name, (12, 12))
+    check(name, x.T, xp.asarray(x).T)
+    check(name, x[::-1, ::-1], xp.asarray(x)[::-1, ::-1])
 
 
 @pytest.mark.parametrize("name", ["fft", "rfft", "irfft"])

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from math import factorial, pi, prod
+from math import factorial, gcd, pi, prod
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from ...._core.values import HostArray, View
 from ...codegen.fusion import divisor
 from ...context import Context
 from ...runtime.kernel import Kernel
+from .factors import butterflies
 
 MAX_TABLES = 256
 MAX_TABLE_BYTES = 1 << 28
@@ -33,18 +34,19 @@ def circle(order: int) -> tuple[float, ...]:
 
 def fft_kernel(gpu: Context, name: str, dtype: DType, **options: Hashable) -> Kernel:
     """A kernel of shaders/fft, whose constants come from these functions."""
-    return gpu.kernel(f"fft/{name}", T=dtype, factorial=factorial, roots_of_unity=roots_of_unity, **options)
+    functions = {each.__name__: each for each in (butterflies, factorial, gcd, roots_of_unity)}
+    return gpu.kernel(f"fft/{name}", T=dtype, **functions, **options)
 
 
-def stage_roots(gpu: Context, dtype: DType, stages: tuple[int, ...]) -> View:
-    """The `roots` of shaders/fft/ends.wgsl for a pass with these radices."""
-    length = prod(stages)
-    roots = roots_of_unity(2 * length)
-    parts, span = [], 1
-    for radix in stages:
-        parts.append(roots[np.outer(range(1, radix), range(span)).ravel() * (2 * length // (span * radix))])
-        span *= radix
-    return gpu.upload(np.concatenate([*parts, roots]), dtype)
+def twiddles(radix: int, span: int) -> HostArray:
+    """What a stage multiplies its inputs by, from the second on: `span` roots for each."""
+    return roots_of_unity(radix * span)[np.outer(np.arange(1, radix), np.arange(span)).ravel()]
+
+
+def general_roots(gpu: Context, dtype: DType, radices: tuple[int, ...]) -> View:
+    """The `roots` of shaders/fft/any_length.wgsl."""
+    parts = [twiddles(radix, prod(radices[:at])) for at, radix in enumerate(radices)]
+    return gpu.upload(np.concatenate([*parts, roots_of_unity(2 * prod(radices))]), dtype)
 
 
 class _Cache:

@@ -1,134 +1,158 @@
 """Fourier transforms of any length. An inverse is the forward transform between two conjugations."""
 
 from math import prod
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from ...._core import dtypes
+from ...._core import dtypes, layout
 from ...._core.dtypes import DType
+from ...._core.layout import Shape, Strides
 from ...._core.values import Value, View
 from ...codegen.fusion import divisor
 from ...context import Context
-from .passes import MIN_ACROSS, Form, Reading, Writing, run_passes
-from .schedule import Machine, machine_for, padded_length, passes_of, prime_factors
+from .machine import THREADS, Machine, machine_for
+from .passes import Pass, Reading, Writing, plan_convolution, plan_transform
+from .schedule import padded_length, passes_of
 from .tables import circle, fft_kernel, table
 
-_THREADS = 256
 # Bluestein's padded sequences are worked on in pieces of about this size.
 MAX_PIECE_BYTES = 1 << 28
 
+_Kind: TypeAlias = Literal["forward", "inverse", "from_real", "to_real"]
+
+
+class _Piece(NamedTuple):
+    """The passes for some of the sequences, and where those start in the source and the result."""
+
+    passes: list[Pass]
+    # The shape of the data between passes.
+    between: Shape
+    source_offset: int = 0
+    out_offset: int = 0
+
+
+class _Plan(NamedTuple):
+    pieces: list[_Piece]
+    # The function that makes the table of weights, and its arguments.
+    weights: tuple[Any, ...] = ()
+    # The source's elements that are read as one.
+    source_unit: int = 1
+    # The workgroups and parameters of shaders/fft/untangle.wgsl, if it has to follow.
+    untangling: tuple[Any, ...] = ()
+
 
 def fft(gpu: Context, value: Value, axis: int, length: int, inverse: bool, scale: float) -> View:
-    result, out = _result(gpu, value, axis, length, dtypes.complex_of(value.dtype))
-    if out:
-        is_real = value.dtype.kind == "f"
-        reading = Reading("real" if is_real else "complex", length, inverse)
-        writing = Writing(conjugates=inverse, starts_real=is_real)
-        _transform(gpu, _sequences(gpu, value, axis, length), reading, out, writing, scale)
-    return result
+    return _transform(gpu, value, "inverse" if inverse else "forward", axis, length, scale)
 
 
 def rfft(gpu: Context, value: Value, axis: int, length: int, scale: float) -> View:
-    half = length // 2
-    result, out = _result(gpu, value, axis, half + 1, dtypes.complex_of(value.dtype))
-    if not out:
-        return result
-    source = _sequences(gpu, value, axis, length)
-    if length % 2:
-        _transform(gpu, source, Reading("real", length), out, Writing(starts_real=True), scale)
-        return result
-    source, form = _paired(source)
-    outer, _, inner = out.shape
-    if prime_factors(half) is not None and len(passes_of(_machine(gpu, out, half), half, inner >= MIN_ACROSS)) == 1:
-        _transform(gpu, source, Reading(form, half), out, Writing("spectrum"), scale / 2)
-        return result
-    _transform(gpu, source, Reading(form, half), out[:, :half], Writing(), scale / 2)
-    pairs = half // 2 + 1
-    count = outer * pairs * inner
-    fft_kernel(gpu, "untangle", out.dtype).launch(
-        -(-count // _THREADS), [out], *circle(length), count, half, *divisor(inner), *divisor(pairs)
-    )
-    return result
+    return _transform(gpu, value, "from_real", axis, length, scale)
 
 
 def irfft(gpu: Context, value: Value, axis: int, length: int, scale: float) -> View:
-    result, out = _result(gpu, value, axis, length, dtypes.real_of(value.dtype))
-    if out:
-        source = _sequences(gpu, value, axis, length // 2 + 1)
-        if length % 2:
-            _transform(gpu, source, Reading("hermitian", length, True), out, Writing("real"), scale)
-        else:
-            out, form = _paired(out)
-            _transform(gpu, source, Reading("spectrum", length // 2, True), out, Writing(form, True), scale)
-    return result
+    return _transform(gpu, value, "to_real", axis, length, scale)
 
 
-def _result(gpu: Context, value: Value, axis: int, count: int, dtype: DType) -> tuple[View, View | None]:
-    """The result, and the same as sequences unless it is complete already."""
-    before, after = value.shape[:axis], value.shape[axis + 1 :]
-    result = gpu.empty((*before, count, *after), dtype)
-    if not value.size:
-        return gpu.fill(result, 0), None
-    shape = (prod(before), count, prod(after))
-    return result, result.in_shape(shape)
+def _transform(gpu: Context, value: Value, kind: _Kind, axis: int, length: int, scale: float) -> View:
+    shape = value.shape
+    dtype = dtypes.complex_of(value.dtype)
+    count = length // 2 + 1 if kind == "from_real" else length
+    out = gpu.empty((*shape[:axis], count, *shape[axis + 1 :]), dtypes.real_of(dtype) if kind == "to_real" else dtype)
+    if 0 in shape:
+        return gpu.fill(out, 0)
+    source = gpu.resident(value)
+    job = kind, axis, length, scale, value.dtype, shape
+    plan = gpu.plan(_plan, *job, source.strides, source.offset % 2)
+    if plan is None:
+        source = gpu.copy(source)
+        plan = gpu.plan(_plan, *job, source.strides, 0)
+        assert plan is not None
+    weights = table(gpu, *plan.weights) if plan.weights else None
+    for passes, between, source_offset, out_offset in plan.pieces:
+        data, offset = source, source.offset // plan.source_unit + source_offset
+        for each in passes:
+            target, target_offset = (out, out_offset) if each is passes[-1] else (gpu.empty(between, dtype), 0)
+            roots = table(gpu, *each.roots)
+            views = [data, roots, roots if weights is None else weights, target]
+            each.kernel.launch(each.groups, views, *each.circle, offset, target_offset, *each.parameters)
+            data, offset = target, 0
+    if plan.untangling:
+        kernel, groups, *parameters = plan.untangling
+        kernel.launch(groups, [out], *parameters)
+    return out
 
 
-def _sequences(gpu: Context, value: Value, axis: int, most: int) -> View:
-    """At most `most` elements along `axis`, as (outer, position, inner)."""
-    view = gpu.resident(value)
-    if view.shape[axis] > most:
-        view = view.sliced(axis, 0, most)
-    shape = (prod(view.shape[:axis]), view.shape[axis], prod(view.shape[axis + 1 :]))
-    return view.reshaped(shape) or gpu.copy(view).in_shape(shape)
+def _plan(
+    gpu: Context, kind: _Kind, axis: int, length: int, scale: float, dtype: DType, shape: Shape, strides: Strides, parity: int
+) -> _Plan | None:
+    """None if the axes on either side of `axis` do not merge into one."""
+    half = length // 2
+    outer, inner = prod(shape[:axis]), prod(shape[axis + 1 :])
+    count = min(shape[axis], half + 1 if kind == "to_real" else length)
+    merged = layout.reshaped_strides((*shape[:axis], count, *shape[axis + 1 :]), strides, (outer, count, inner))
+    if merged is None:
+        return None
+    halves = kind in ("from_real", "to_real") and length % 2 == 0
+    extent = half if halves else length
+    machine = machine_for(gpu.traits, dtypes.complex_of(dtype), outer * extent * inner if extent > 1 else 1)
+    is_real, is_inverse = dtype.kind == "f", kind in ("inverse", "to_real")
+    reading = Reading((outer, count, inner), merged, "real" if is_real else "complex", extent, is_inverse)
+    out_shape = (outer, half + 1 if kind == "from_real" else length, inner)
+    writing = Writing(out_shape, layout.contiguous_strides(out_shape), scale=scale, conjugates=is_inverse)
+
+    if kind == "to_real" and halves:
+        writing = writing._replace(form="pairs")
+        if inner == 1:
+            writing = writing._replace(form="complex", shape=(outer, half, 1), strides=(half, 1, 1))
+        return _plan_sequences(gpu, machine, reading._replace(form="spectrum"), writing)
+    if kind == "to_real":
+        return _plan_sequences(gpu, machine, reading._replace(form="hermitian"), writing._replace(form="real"))
+    if not halves:
+        return _plan_sequences(gpu, machine, reading, writing._replace(starts_real=is_real))
+
+    # Neighbouring reals move faster as complex numbers, if the layout allows that.
+    unit = 2 if inner == merged[1] == 1 and (count | parity | merged[0] * (outer > 1)) % 2 == 0 else 1
+    reading = reading._replace(form="pairs")
+    if unit == 2:
+        reading = Reading((outer, count // 2, 1), (merged[0] // 2, 1, 1), "complex", half)
+    writing = writing._replace(scale=scale / 2)
+    if len(passes_of(machine, half, inner > 1)) == 1:
+        return _plan_sequences(gpu, machine, reading, writing._replace(form="spectrum"))._replace(source_unit=unit)
+    pairs = half // 2 + 1
+    tasks = outer * pairs * inner
+    kernel = fft_kernel(gpu, "untangle", machine.dtype)
+    untangling = (kernel, -(-tasks // THREADS), *circle(length), tasks, half, *divisor(inner), *divisor(pairs))
+    plan = _plan_sequences(gpu, machine, reading, writing._replace(shape=(outer, half, inner)))
+    return plan._replace(source_unit=unit, untangling=untangling)
 
 
-def _paired(reals: View) -> tuple[View, Form]:
-    """Real sequences whose neighbours pair up: as complex numbers if the layout allows, since those move faster."""
-    outer, count, inner = reals.shape
-    if inner > 1 or reals.strides[1] != 1 or (count | reals.offset | reals.strides[0] * (outer > 1)) % 2:
-        return reals, "pairs"
-    dtype, strides = dtypes.complex_of(reals.dtype), (reals.strides[0] // 2, 1, 1)
-    return View(reals.device, reals.storage, dtype, (outer, count // 2, 1), strides, reals.offset // 2), "complex"
-
-
-def _machine(gpu: Context, out: View, length: int) -> Machine:
-    return machine_for(gpu.traits, dtypes.complex_of(out.dtype), out.shape[0] * length * out.shape[2])
-
-
-def _transform(gpu: Context, source: View, reading: Reading, out: View, writing: Writing, scale: float) -> None:
+def _plan_sequences(gpu: Context, machine: Machine, reading: Reading, writing: Writing) -> _Plan:
     length = reading.extent
-    machine = _machine(gpu, out, length)
-    if prime_factors(length) is not None:
-        run_passes(gpu, machine, length, source, reading, out, writing, scale)
-        return
+    outer, _, inner = reading.shape
+    if lengths := passes_of(machine, length, inner > 1):
+        return _Plan([_Piece(plan_transform(gpu, machine, lengths, reading, writing), (outer, length, inner))])
 
     # Bluestein: the transform is a convolution with a chirp, between two multiplications by it.
-    outer, _, inner = out.shape
-    dtype = dtypes.complex_of(out.dtype)
-    padded = padded_length(machine, length, inner >= MIN_ACROSS)
-    weights = table(gpu, _chirp_weights, dtype, length, padded)
-    first = reading._replace(first_weight=0)
-    second = Reading("complex", padded, conjugates=True, first_weight=length)
-    last = writing._replace(conjugates=not writing.conjugates, weighs=True)
-    at_once = max(min(MAX_PIECE_BYTES, gpu.runtime.pool.max_bytes) // (padded * dtype.itemsize), 1)
-    pieces = [(source, out)]
-    if outer * inner > at_once:
-        down, across = max(at_once // inner, 1), min(at_once, inner)
-        keys = [
-            (slice(row, row + down), slice(None), slice(column, column + across))
-            for row in range(0, outer, down)
-            for column in range(0, inner, across)
-        ]
-        pieces = [(source[key], out[key]) for key in keys]
-    for piece, target in pieces:
-        spectrum = gpu.empty((piece.shape[0], padded, piece.shape[2]), dtype)
-        run_passes(gpu, machine, padded, piece, first, spectrum, Writing(), 1, weights)
-        run_passes(gpu, machine, padded, spectrum, second, target, last, scale, weights)
+    padded = padded_length(machine, length, inner > 1)
+    lengths = passes_of(machine, padded, inner > 1)
+    at_once = max(min(MAX_PIECE_BYTES, gpu.max_bytes) // (padded * machine.dtype.itemsize), 1)
+    down, across = max(at_once // inner, 1), min(at_once, inner)
+    pieces = []
+    for row in range(0, outer, down):
+        for column in range(0, inner, across):
+            rows, columns = min(down, outer - row), min(across, inner - column)
+            first = reading._replace(shape=(rows, reading.shape[1], columns), first_weight=0)
+            last = writing._replace(conjugates=not writing.conjugates, weighs=True)
+            offsets = [row * end.strides[0] + column * end.strides[2] for end in (reading, writing)]
+            passes = plan_convolution(gpu, machine, lengths, first, length, last)
+            pieces.append(_Piece(passes, (rows, padded, columns), *offsets))
+    return _Plan(pieces, (_chirp_weights, machine.dtype, length, padded))
 
 
 def _chirp_weights(gpu: Context, dtype: DType, length: int, padded: int) -> View:
     """The chirp's `length` values, and then its transform over `padded` points, normalised."""
-    weights = gpu.empty((1, length + padded, 1), dtype)
-    chirp = gpu.empty((1, padded, 1), dtype)
-    fft_kernel(gpu, "chirp", dtype).launch(-(-padded // _THREADS), [chirp], *circle(2 * length), length, padded)
-    gpu.assign(weights[:, :length], chirp[:, :length])
-    _transform(gpu, chirp, Reading("complex", padded), weights[:, length:], Writing(), 1 / padded)
+    weights = gpu.empty((length + padded,), dtype)
+    chirp = gpu.empty((padded,), dtype)
+    fft_kernel(gpu, "chirp", dtype).launch(-(-padded // THREADS), [chirp], *circle(2 * length), length, padded)
+    gpu.assign(weights[:length], chirp[:length])
+    gpu.assign(weights[length:], fft(gpu, chirp, 0, padded, False, 1 / padded))
     return weights

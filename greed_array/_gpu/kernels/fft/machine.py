@@ -1,0 +1,48 @@
+"""What the transform kernels can do on a device."""
+
+from typing import NamedTuple
+
+from ...._core import dtypes
+from ...._core.dtypes import DType
+from ...codegen.traits import Traits
+
+# Below this many points, a job does not earn kernels of its own. Only its size may decide that: the two kinds of
+# kernel round differently, and a call must not change its bits when it is repeated.
+MIN_FIXED_SIZE = 1 << 18
+RADICES = (2, 3, 4, 5, 6, 7, 8, 9)
+SOFTWARE_RADICES = (2, 3, 4, 5)
+THREADS = 256
+# The points that one thread can keep in registers, in bytes.
+_THREAD_BYTES = 320
+# A dispatch takes about as long as a pass over this many bytes.
+_DISPATCH_BYTES = 1 << 23
+
+
+class Machine(NamedTuple):
+    """The limits for one dtype on one device, in a job of some size."""
+
+    dtype: DType
+    workgroup_bytes: int
+    # Whether each pass has a kernel compiled for its length, and not the general one.
+    fixes_lengths: bool
+    # The most points that a workgroup holds.
+    capacity: int
+    # The radices that there are butterflies for.
+    radices: tuple[int, ...]
+    # In passes over the job's data.
+    dispatch_cost: float
+
+
+def machine_for(traits: Traits, dtype: DType, size: int) -> Machine:
+    emulated = dtype is dtypes.complex128 and not traits.native_float64
+    cells = traits.workgroup_bytes // dtype.itemsize
+    dispatch_cost = min(_DISPATCH_BYTES / (1 << (size * dtype.itemsize).bit_length()), 16)
+    if size >= MIN_FIXED_SIZE and not emulated:
+        # The parts of a point can take turns in workgroup memory, and some room goes to padding.
+        capacity = min(cells * 15 // 8, THREADS * _THREAD_BYTES // dtype.itemsize)
+        radices = tuple(range(2, 33 if dtype is dtypes.complex64 else 21))
+        return Machine(dtype, traits.workgroup_bytes, True, capacity, radices, dispatch_cost)
+    # Emulated or on a software adapter, each butterfly adds much to the compile.
+    radices = (2,) if emulated else RADICES if traits.is_hardware else SOFTWARE_RADICES
+    capacity = min(cells // (2 * THREADS), 12) * THREADS
+    return Machine(dtype, traits.workgroup_bytes, False, capacity, radices, dispatch_cost)

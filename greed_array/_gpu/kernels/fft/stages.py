@@ -1,0 +1,129 @@
+"""Lays out the stages of shaders/fft/fixed_length.wgsl: their tasks, their roots and their workgroup memory."""
+
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from ...._core.dtypes import DType
+from ...._core.values import HostArray, View
+from ...context import Context
+from .machine import Machine
+from .tables import roots_of_unity, twiddles
+from .tiles import Tile
+
+# Workgroup memory serves this many bytes at once, if no two of them are a multiple of it apart.
+_BANK_BYTES = 128
+
+
+class Grid(NamedTuple):
+    """Where points lie in workgroup memory: lines `pitch` cells apart, with `gap` spare cells after each `block`."""
+
+    pitch: int
+    block: int
+    gap: int
+
+
+class Stage(NamedTuple):
+    """Each line has `count` tasks, and a task joins `radix` transforms of length `span`. Radix 1 only moves points."""
+
+    radix: int
+    count: int
+    span: int
+    # Whether neighbouring threads take neighbouring lines, and not neighbouring tasks of one line.
+    across: bool
+    # Whether a task instead untangles points k and -k of a real sequence's transform.
+    mirrors: bool = False
+    ends_chirp: bool = False
+    # The most tasks that fall to one thread.
+    turns: int = 0
+    first_root: int = 0
+    # How the points come from the stage before, unless they are in the right registers already.
+    grid: Grid | None = None
+
+
+class Ends(NamedTuple):
+    """What the stages need to know of a pass's input and output."""
+
+    reads_across: bool
+    writes_across: bool
+    reads_spectrum: bool
+    writes_spectrum: bool
+    convolves: bool
+
+
+def stages_for(machine: Machine, length: int, tile: Tile, ends: Ends) -> tuple[Stage, ...]:
+    inner = prod(tile.radices)
+    chirped = inner != length
+    across = ends.reads_across and ends.writes_across
+    there = _butterfly_stages(tile.radices, across)
+    back = _butterfly_stages(tile.radices[::-1], across) if chirped or ends.convolves else []
+    stages = there + back
+    stages[-1] = stages[-1]._replace(ends_chirp=chirped)
+    mirroring, moving = Stage(2, length // 2 + 1, 1, False, mirrors=True), Stage(1, length, 1, False)
+    if ends.reads_spectrum and not chirped:
+        stages.insert(0, mirroring)
+    elif tile.regroups_input:
+        stages.insert(0, moving)
+    middle = len(stages) - len(back) if back else None
+    if ends.writes_spectrum:
+        stages.append(mirroring)
+    elif tile.regroups_output:
+        stages.append(moving)
+    if ends.reads_across != ends.writes_across and len(stages) == 1 + bool(back):
+        stages.append(moving)
+    stages[0] = stages[0]._replace(across=ends.reads_across)
+    stages[-1] = stages[-1]._replace(across=ends.writes_across)
+
+    placed: list[Stage] = []
+    for index, stage in enumerate(stages):
+        if index == middle:
+            if index == len(stages) - 1:
+                assert stage.across == placed[-1].across
+            stage = stage._replace(across=placed[-1].across)
+        grid = None if index in (0, middle) else _grid(machine, inner, tile, placed[-1], stage)
+        turns = -(-tile.slots * stage.count // tile.threads)
+        placed.append(stage._replace(turns=turns, first_root=root_count(placed), grid=grid))
+    return tuple(placed)
+
+
+def _butterfly_stages(radices: tuple[int, ...], across: bool) -> list[Stage]:
+    return [Stage(radix, prod(radices) // radix, prod(radices[:at]), across) for at, radix in enumerate(radices)]
+
+
+def _grid(machine: Machine, length: int, tile: Tile, writer: Stage, reader: Stage) -> Grid:
+    """The grid that fits with the fewest bank conflicts, found by trying each on the first threads."""
+    cell_bytes = machine.dtype.itemsize // (2 if tile.splits else 1)
+    banks = _BANK_BYTES // cell_bytes
+    block = writer.span * writer.radix
+    takes_gaps = 1 < block < length and not writer.mirrors
+    gaps = np.arange(min(banks, block // 4 + 1) if takes_gaps else 1)[:, None]
+    pitches = length + writer.mirrors + length // block * gaps + np.arange(banks if tile.slots > 1 else 1)
+
+    def conflicts(stage: Stage, spread: int) -> HostArray:
+        tasks = np.arange(4 * banks) % (tile.slots * stage.count)
+        slots, lanes = np.divmod(tasks, tile.slots)[::-1] if stage.across else np.divmod(tasks, stage.count)
+        points = (lanes - lanes % stage.span) * spread + lanes % stage.span
+        cells = slots * pitches[..., None] + points + points // block * gaps[..., None]
+        warps = np.arange(cells.size) // banks
+        hits = np.bincount(warps * banks + cells.ravel() % banks, minlength=cells.size)
+        return hits.reshape(*pitches.shape, -1, banks).max(-1).sum(-1)  # type: ignore[no-any-return]
+
+    costs = conflicts(writer, 1 if writer.mirrors else writer.radix) + conflicts(reader, 1) + 8 * pitches / length
+    costs[tile.slots * pitches * cell_bytes > machine.workgroup_bytes] = np.inf
+    gap, skew = np.unravel_index(costs.argmin(), costs.shape)
+    return Grid(int(pitches[gap, skew]), block, int(gap))
+
+
+def root_count(stages: list[Stage] | tuple[Stage, ...]) -> int:
+    return sum(stage.count if stage.mirrors else (stage.radix - 1) * stage.span for stage in stages)
+
+
+def fixed_roots(gpu: Context, dtype: DType, length: int, inner: int, stages: tuple[tuple[int, int], ...]) -> View:
+    """The roots of each (radix, span), where radix 0 mirrors. Then, if `inner` is longer, a chirp and its transform."""
+    parts = [twiddles(radix, span) if radix else roots_of_unity(2 * length)[: length // 2 + 1] for radix, span in stages]
+    if inner != length:
+        chirp = roots_of_unity(2 * length)[np.arange(length) ** 2 % (2 * length)]
+        circle = np.concatenate([chirp, np.zeros(inner - 2 * length + 1), chirp[:0:-1]], dtype=np.clongdouble)
+        parts += [chirp, np.fft.fft(circle, norm="forward")]
+    return gpu.upload(np.concatenate(parts), dtype)
