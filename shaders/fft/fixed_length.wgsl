@@ -6,10 +6,8 @@
 
 const WORKGROUP_SIZE = {{ tile.threads }}u;
 
-// Crossing one part at a time doubles the points that fit. As words, a cell is aligned, and so moves in one access.
-# set parts = (".re", ".im") if tile.splits else ("",)
-# set Cell = R if tile.splits else T
-var<workgroup> cells: array<{{ words_type(Cell.itemsize) }}, {{ cell_count }}>;
+// Crossing one part at a time doubles the points or the workgroups that fit. As words, a cell is aligned, and so moves in one access.
+var<workgroup> cells: array<{{ words_type(R.itemsize) }}, {{ cell_count }}>;
 
 // Spare threads repeat the last task, and write nothing.
 fn seat_of(task: u32, count: u32, across: bool) -> Seat {
@@ -37,7 +35,7 @@ fn run(group: u32, thread: u32) {
     # endfor
 
     # if grid
-    # for part in parts
+    # for part in (".re", ".im")
     # if now > 1 or not loop.first
     workgroupBarrier();
     # endif
@@ -53,7 +51,7 @@ fn run(group: u32, thread: u32) {
         let step = {{ before.span }}u;
         # endif
         # for r in range(before.radix)
-        cells[first + {{ r }}u * step] = {{ Cell }}_to_words(x{{ now - 1 }}_{{ turn }}[{{ r }}]{{ part }});
+        cells[first + {{ r }}u * step] = R_to_words(x{{ now - 1 }}_{{ turn }}[{{ r }}]{{ part }});
         # endfor
     }
     # endfor
@@ -68,7 +66,7 @@ fn run(group: u32, thread: u32) {
         let step = {{ stage.count + stage.count // grid.block * grid.gap }}u;
         # endif
         # for r in range(stage.radix)
-        x{{ now }}_{{ turn }}[{{ r }}]{{ part }} = {{ Cell }}_from_words(cells[first + {{ r }}u * step]);
+        x{{ now }}_{{ turn }}[{{ r }}]{{ part }} = R_from_words(cells[first + {{ r }}u * step]);
         # endfor
     }
     # endfor
@@ -113,10 +111,11 @@ fn run(group: u32, thread: u32) {
     {{ if_busy(stage, turn) }} {
         let lane = seat{{ now }}_{{ turn }}.lane;
         # if stage.span > 1
+        // Most roots are quicker to make from two others than to load.
         let first_root = {{ stage.first_root }}u + lane % {{ stage.span }}u;
         # for r in range(1, stage.radix)
-        # if r > tile.root_step and r % tile.root_step
-        let root{{ r }} = multiply(root{{ r - r % tile.root_step }}, root{{ r % tile.root_step }});
+        # if r > 4 and r % 4
+        let root{{ r }} = multiply(root{{ r - r % 4 }}, root{{ r % 4 }});
         # else
         let root{{ r }} = roots_load(first_root + {{ (r - 1) * stage.span }}u);
         # endif

@@ -37,12 +37,19 @@ def fewest_factors(length: int, most: int) -> int:
     return next(count for count in range(length.bit_length()) if products(length, most, count))
 
 
+def _first_factor(radix: int) -> int:
+    primes = prime_factors(radix)
+    if len(primes) == 1:
+        return 0
+    # Coprime factors need no twiddles between them.
+    power: int = primes[0] ** primes.count(primes[0])
+    return power if power < radix else 4 if radix % 8 == 0 else primes[0]
+
+
 def butterflies(radices: tuple[int, ...]) -> list[tuple[int, int]]:
     """These radices and those that they are built from, each with the factor that it splits at, or 0 for a prime."""
     found, pending = {}, list(radices)
     for radix in pending:
-        primes = prime_factors(radix)
-        power = primes[0] ** primes.count(primes[0])
-        found[radix] = factor = power if power < radix else 0 if len(primes) == 1 else 4 if radix > 4 and radix % 4 == 0 else primes[0]
+        found[radix] = factor = _first_factor(radix)
         pending += [factor, radix // factor] if factor else []
     return sorted(found.items())

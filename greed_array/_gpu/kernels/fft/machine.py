@@ -12,10 +12,12 @@ MIN_FIXED_SIZE = 1 << 18
 RADICES = (2, 3, 4, 5, 6, 7, 8, 9)
 SOFTWARE_RADICES = (2, 3, 4, 5)
 THREADS = 256
+# Apple's GPUs may refuse more, without a word.
+_MOST_THREADS = 384
 # The points that one thread can keep in registers, in bytes.
 _THREAD_BYTES = 320
 # A dispatch takes about as long as a pass over this many bytes.
-_DISPATCH_BYTES = 1 << 23
+_DISPATCH_BYTES = 1 << 24
 
 
 class Machine(NamedTuple):
@@ -23,6 +25,7 @@ class Machine(NamedTuple):
 
     dtype: DType
     workgroup_bytes: int
+    most_threads: int
     # Whether each pass has a kernel compiled for its length, and not the general one.
     fixes_lengths: bool
     # The most points that a workgroup holds.
@@ -36,13 +39,14 @@ class Machine(NamedTuple):
 def machine_for(traits: Traits, dtype: DType, size: int) -> Machine:
     emulated = dtype is dtypes.complex128 and not traits.native_float64
     cells = traits.workgroup_bytes // dtype.itemsize
-    dispatch_cost = min(_DISPATCH_BYTES / (1 << (size * dtype.itemsize).bit_length()), 16)
+    limits = traits.workgroup_bytes, min(traits.workgroup_size, _MOST_THREADS)
+    dispatch_cost = min(_DISPATCH_BYTES / (1 << (size * dtype.itemsize).bit_length() - 1), 16)
     if size >= MIN_FIXED_SIZE and not emulated:
-        # The parts of a point can take turns in workgroup memory, and some room goes to padding.
+        # The parts of a point take turns in workgroup memory, and some room goes to padding.
         capacity = min(cells * 15 // 8, THREADS * _THREAD_BYTES // dtype.itemsize)
         radices = tuple(range(2, 33 if dtype is dtypes.complex64 else 21))
-        return Machine(dtype, traits.workgroup_bytes, True, capacity, radices, dispatch_cost)
+        return Machine(dtype, *limits, True, capacity, radices, dispatch_cost)
     # Emulated or on a software adapter, each butterfly adds much to the compile.
     radices = (2,) if emulated else RADICES if traits.is_hardware else SOFTWARE_RADICES
     capacity = min(cells // (2 * THREADS), 12) * THREADS
-    return Machine(dtype, traits.workgroup_bytes, False, capacity, radices, dispatch_cost)
+    return Machine(dtype, *limits, False, capacity, radices, dispatch_cost)

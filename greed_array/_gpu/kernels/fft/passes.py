@@ -82,7 +82,9 @@ class _Choice(NamedTuple):
     parameters: tuple[int, ...] = ()
 
 
-def plan_transform(gpu: Context, machine: Machine, lengths: tuple[int, ...], reading: Reading, writing: Writing) -> list[Pass]:
+def plan_transform(
+    gpu: Context, machine: Machine, lengths: tuple[int, ...], reading: Reading, writing: Writing
+) -> list[Pass]:
     """Passes of these lengths, which write as many terms as the result has room for."""
     return _plan_steps(gpu, machine, _steps(lengths), reading, writing)
 
@@ -148,7 +150,9 @@ def _points_stored(end: Reading | Writing) -> int:
     return end.shape[1] // 2 if end.form == "pairs" else end.shape[1] - (end.form == "spectrum")
 
 
-def _general(gpu: Context, machine: Machine, step: _Step, reading: Reading, writing: Writing, switches: _Switches) -> _Choice:
+def _general(
+    gpu: Context, machine: Machine, step: _Step, reading: Reading, writing: Writing, switches: _Switches
+) -> _Choice:
     points = general_points(machine, step.length)
     options: dict[str, Hashable] = {
         "reads": reading.form,
@@ -171,7 +175,9 @@ def _general(gpu: Context, machine: Machine, step: _Step, reading: Reading, writ
     return _Choice(kernel, slots, (general_roots, machine.dtype, radices), (slots, lanes, *words))
 
 
-def _fixed(gpu: Context, machine: Machine, step: _Step, reading: Reading, writing: Writing, switches: _Switches) -> _Choice:
+def _fixed(
+    gpu: Context, machine: Machine, step: _Step, reading: Reading, writing: Writing, switches: _Switches
+) -> _Choice:
     length, whole = step.length, step.length * step.columns
     inner = inner_length(machine, length)
     ends = Ends(
@@ -181,7 +187,7 @@ def _fixed(gpu: Context, machine: Machine, step: _Step, reading: Reading, writin
         writes_spectrum=writing.form == "spectrum",
         convolves=step.first_filter is not None,
     )
-    tile = tile_for(machine, inner, ends.reads_across, ends.writes_across, inner == length)
+    tile = tile_for(machine, inner, ends.reads_across or ends.writes_across, 1 + (ends.convolves or inner != length))
     stages = stages_for(machine, length, tile, ends)
     kernel = fft_kernel(
         gpu,

@@ -5,7 +5,7 @@ from math import inf, log2
 
 from .factors import divisors, largest_prime
 from .machine import THREADS, Machine
-from .tiles import inner_length, width_cost
+from .tiles import holding_cost, inner_length, width_cost
 
 # In the general kernel, a larger prime factor costs more as a stage than Bluestein's algorithm does.
 _MAX_GENERAL_PRIME = 61
@@ -31,21 +31,32 @@ def general_radices(length: int, radices: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(sorted(best, key=lambda radix: radix & -radix))
 
 
+def _fixed_cost(machine: Machine, length: int, across: bool) -> float:
+    inner, itemsize = inner_length(machine, length), machine.dtype.itemsize
+    work = 1 if inner == length else 0.8 * inner / length
+    costs = [
+        (width_cost(itemsize << bits) if across else 1)
+        - 1
+        + work * (1 + holding_cost((inner << bits) * itemsize / THREADS))
+        for bits in range((machine.capacity // inner).bit_length())
+    ]
+    return min(costs, default=inf)
+
+
+def _general_cost(machine: Machine, length: int, across: bool) -> float:
+    if largest_prime(length) > _MAX_GENERAL_PRIME:
+        return inf
+    slots = THREADS // -(-length // general_points(machine, length))
+    return width_cost(slots * machine.dtype.itemsize) if across else 1
+
+
 def _pass_cost(machine: Machine, length: int, across: bool) -> float:
     """Relative to a copy. It is infinite if no workgroup can take a line."""
     if length > machine.capacity:
         return inf
-    if machine.fixes_lengths:
-        inner = inner_length(machine, length)
-        slots, work = machine.capacity // inner, 1 if inner == length else 0.8 * inner / length
-    else:
-        points = general_points(machine, length)
-        slots, work = THREADS // -(-length // points), 1 if largest_prime(length) <= _MAX_GENERAL_PRIME else inf
-    if not slots:
-        return inf
-    moving = width_cost(machine.dtype.itemsize << slots.bit_length() - 1) if across else 1
+    cost = (_fixed_cost if machine.fixes_lengths else _general_cost)(machine, length, across)
     # The last term favours passes of equal length.
-    return moving + work - 1 + machine.dispatch_cost + log2(length) ** 2 / 1000
+    return cost + machine.dispatch_cost + log2(length) ** 2 / 1000
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 """Lays out the stages of shaders/fft/fixed_length.wgsl: their tasks, their roots and their workgroup memory."""
 
+from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from ...._core.values import HostArray, View
 from ...context import Context
 from .machine import Machine
 from .tables import roots_of_unity, twiddles
-from .tiles import Tile
+from .tiles import Tile, scatters
 
 # Workgroup memory serves this many bytes at once, if no two of them are a multiple of it apart.
 _BANK_BYTES = 128
@@ -53,35 +54,37 @@ class Ends(NamedTuple):
 
 
 def stages_for(machine: Machine, length: int, tile: Tile, ends: Ends) -> tuple[Stage, ...]:
+    """A transform of the tile's length, or two if they make a convolution, with what either end needs around them."""
     inner = prod(tile.radices)
     chirped = inner != length
     across = ends.reads_across and ends.writes_across
-    there = _butterfly_stages(tile.radices, across)
-    back = _butterfly_stages(tile.radices[::-1], across) if chirped or ends.convolves else []
-    stages = there + back
-    stages[-1] = stages[-1]._replace(ends_chirp=chirped)
     mirroring, moving = Stage(2, length // 2 + 1, 1, False, mirrors=True), Stage(1, length, 1, False)
+
+    there = _butterfly_stages(tile.radices, across)
     if ends.reads_spectrum and not chirped:
-        stages.insert(0, mirroring)
-    elif tile.regroups_input:
-        stages.insert(0, moving)
-    middle = len(stages) - len(back) if back else None
+        there.insert(0, mirroring)
+    elif there[0].count == 1 and not ends.reads_across:
+        there.insert(0, moving)
+    there[0] = there[0]._replace(across=ends.reads_across)
+
+    back = _butterfly_stages(tile.radices[::-1], across) if chirped or ends.convolves else []
+    if back:
+        back[0] = back[0]._replace(across=there[-1].across)
+        back[-1] = back[-1]._replace(ends_chirp=chirped)
+
+    stages = there + back
+    # A stage that takes its points from registers or from memory cannot change its seating.
+    is_seated = len(back or there) == 1 and stages[-1].across != ends.writes_across
     if ends.writes_spectrum:
         stages.append(mirroring)
-    elif tile.regroups_output:
+    elif is_seated or (not ends.writes_across and scatters(stages[-1].count * machine.dtype.itemsize)):
         stages.append(moving)
-    if ends.reads_across != ends.writes_across and len(stages) == 1 + bool(back):
-        stages.append(moving)
-    stages[0] = stages[0]._replace(across=ends.reads_across)
     stages[-1] = stages[-1]._replace(across=ends.writes_across)
 
     placed: list[Stage] = []
     for index, stage in enumerate(stages):
-        if index == middle:
-            if index == len(stages) - 1:
-                assert stage.across == placed[-1].across
-            stage = stage._replace(across=placed[-1].across)
-        grid = None if index in (0, middle) else _grid(machine, inner, tile, placed[-1], stage)
+        crosses = index > 0 and not (back and index == len(there))
+        grid = _grid(machine, inner, tile, placed[-1], stage) if crosses else None
         turns = -(-tile.slots * stage.count // tile.threads)
         placed.append(stage._replace(turns=turns, first_root=root_count(placed), grid=grid))
     return tuple(placed)
@@ -93,7 +96,7 @@ def _butterfly_stages(radices: tuple[int, ...], across: bool) -> list[Stage]:
 
 def _grid(machine: Machine, length: int, tile: Tile, writer: Stage, reader: Stage) -> Grid:
     """The grid that fits with the fewest bank conflicts, found by trying each on the first threads."""
-    cell_bytes = machine.dtype.itemsize // (2 if tile.splits else 1)
+    cell_bytes = machine.dtype.itemsize // 2
     banks = _BANK_BYTES // cell_bytes
     block = writer.span * writer.radix
     takes_gaps = 1 < block < length and not writer.mirrors
@@ -115,13 +118,15 @@ def _grid(machine: Machine, length: int, tile: Tile, writer: Stage, reader: Stag
     return Grid(int(pitches[gap, skew]), block, int(gap))
 
 
-def root_count(stages: list[Stage] | tuple[Stage, ...]) -> int:
+def root_count(stages: Sequence[Stage]) -> int:
     return sum(stage.count if stage.mirrors else (stage.radix - 1) * stage.span for stage in stages)
 
 
 def fixed_roots(gpu: Context, dtype: DType, length: int, inner: int, stages: tuple[tuple[int, int], ...]) -> View:
     """The roots of each (radix, span), where radix 0 mirrors. Then, if `inner` is longer, a chirp and its transform."""
-    parts = [twiddles(radix, span) if radix else roots_of_unity(2 * length)[: length // 2 + 1] for radix, span in stages]
+    parts = [
+        twiddles(radix, span) if radix else roots_of_unity(2 * length)[: length // 2 + 1] for radix, span in stages
+    ]
     if inner != length:
         chirp = roots_of_unity(2 * length)[np.arange(length) ** 2 % (2 * length)]
         circle = np.concatenate([chirp, np.zeros(inner - 2 * length + 1), chirp[:0:-1]], dtype=np.clongdouble)

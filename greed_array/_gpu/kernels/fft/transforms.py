@@ -82,7 +82,15 @@ def _transform(gpu: Context, value: Value, kind: _Kind, axis: int, length: int, 
 
 
 def _plan(
-    gpu: Context, kind: _Kind, axis: int, length: int, scale: float, dtype: DType, shape: Shape, strides: Strides, parity: int
+    gpu: Context,
+    kind: _Kind,
+    axis: int,
+    length: int,
+    scale: float,
+    dtype: DType,
+    shape: Shape,
+    strides: Strides,
+    parity: int,
 ) -> _Plan | None:
     """None if the axes on either side of `axis` do not merge into one."""
     half = length // 2
