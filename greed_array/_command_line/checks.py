@@ -135,7 +135,7 @@ CHECKS = [
     Check("map", "complex arithmetic", lambda xp, x, y: x * y / (y + 2) + abs(x), [(999,), (999,)], _COMPLEX),
     Check("map", "a broadcast and a transpose", lambda xp, x, row: x.T + row, [(301, 203), (301,)], _WIDTHS, True),
     Check("map", "an overlapping write", _write_inside, [(45, 38)], "uint8 float32", exact=True),
-    Check("map", "joins", lambda xp, x: xp.roll(xp.concat([x, x[:, 3:]], axis=1), 5, 1), [(33, 47)], _WIDTHS, True),
+    Check("map", "joins", lambda xp, x: xp.roll(xp.concat([x, x[3:]]), 5, axis=1), [(33, 47)], _WIDTHS, True),
     Check("map", "random draws", _draws, [], "float32"),
     Check("map", "a kernel of one's own", lambda xp, x: xp.elementwise_kernel("x", "x * x")(x), [(999,)], "float32",
           on_host=lambda xp, x: x * x),
