@@ -11,20 +11,26 @@ from . import linalg as linalg
 from . import nn as nn
 from . import random as random
 from . import special as special
-from ._array import array as _array
+from ._array import protocols as _protocols
 from ._array.array import Array as Array
 from ._core import dtypes as _dtypes
 from ._core.device import Device as Device
 from ._core.errors import DeviceLostError as DeviceLostError
 from ._core.errors import KernelCompileError as KernelCompileError
 from ._core.errors import UnsupportedError as UnsupportedError
+from ._core.publishing import publish as _publish
+from ._extensions.control.profiling import Profile as Profile
+from ._extensions.control.profiling import ProfileRow as ProfileRow
 from ._extensions.control.steering import *
+from ._extensions.control.steering import Counters as Counters
 from ._extensions.custom_kernel import *
-from ._interop.dask_hooks import register_chunk_type as _register_chunk_type
 from ._interop.dlpack import *
 from ._numpy import *
+from ._numpy.array_conversion import *
+from ._numpy.method_forms import *
+from ._numpy.type_objects import *
+from ._numpy.ufuncs import *
 from ._standard.creation import *
-from ._standard.cumulative import *
 from ._standard.data_types import *
 from ._standard.elementwise import *
 from ._standard.indexing import *
@@ -32,14 +38,13 @@ from ._standard.inspection import *
 from ._standard.linear_algebra import *
 from ._standard.manipulation import *
 from ._standard.searching import *
-from ._standard.selection import *
 from ._standard.sets import *
 from ._standard.sorting import *
 from ._standard.statistical import *
 from ._standard.utility import *
 
 __version__ = "0.1.0"
-__array_api_version__ = _array.API_VERSION
+__array_api_version__ = _protocols.API_VERSION
 
 e, inf, nan, pi = _math.e, _math.inf, _math.nan, _math.pi
 newaxis = None
@@ -50,7 +55,10 @@ uint8, uint16, uint32, uint64 = _dtypes.uint8, _dtypes.uint16, _dtypes.uint32, _
 float32, float64 = _dtypes.float32, _dtypes.float64
 complex64, complex128 = _dtypes.complex64, _dtypes.complex128
 
-_register_chunk_type(Array)
+ndarray = Array
+
+for _namespace in (globals(), *map(vars, (fft, linalg, nn, random, special))):
+    _publish(_namespace)
 
 
 def __getattr__(name: str) -> _ModuleType:

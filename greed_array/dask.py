@@ -1,6 +1,5 @@
 """Dask, for data that outgrows one buffer, one GPU or one machine. Importing this makes our arrays valid chunks."""
 
-from ._array.array import Array as _Array
 from ._interop.dask_hooks import register_chunk_type as _register_chunk_type
 
 try:
@@ -12,4 +11,4 @@ except ModuleNotFoundError as error:
 
 __all__ = ["assign_adapters"]
 
-_register_chunk_type(_Array)
+_register_chunk_type()

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator
 from math import prod
-from types import EllipsisType, ModuleType, NoneType
+from types import EllipsisType, NoneType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,16 +15,14 @@ from .._core.dtypes import NUMBER_TYPES, DType
 from .._core.layout import Shape
 from .._core.ops import OPS
 from .._core.values import ArrayBase, Value
-from .._interop.protocols import ForeignProtocols
 from .._ops import indexing, operators, products
-from .._ops.conversion import assigned_value, moved, operands_of, values_of
+from .._ops.conversion import assigned_value, moved, operands_of, values_of, view_of
 from .._ops.devices import resolve_device
 from .._ops.iteration import fetched_elements
 from .._ops.printing import format_value
 from .methods import NdarrayMethods
+from .protocols import ForeignProtocols
 
-API_VERSION = "2025.12"
-_API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", API_VERSION)
 _INTEGERS = frozenset({int, *(np.dtype(code).type for code in np.typecodes["AllInteger"])})
 _BASIC_INDICES = _INTEGERS | {slice, NoneType, EllipsisType}
 _new = object.__new__
@@ -102,9 +99,6 @@ class Array(NdarrayMethods, ForeignProtocols):
     __module__ = "greed_array"
     __hash__ = None  # type: ignore[assignment]
 
-    def __init__(self, *args: object, **kwargs: object) -> None:
-        raise TypeError("arrays are made by greed_array.asarray and the other creation functions")
-
     @property
     def dtype(self) -> DType:
         return self._value.dtype
@@ -112,6 +106,10 @@ class Array(NdarrayMethods, ForeignProtocols):
     @property
     def shape(self) -> Shape:
         return self._value.shape
+
+    @shape.setter
+    def shape(self, shape: Any) -> None:
+        self._set_shape(shape)
 
     @property
     def ndim(self) -> int:
@@ -128,21 +126,14 @@ class Array(NdarrayMethods, ForeignProtocols):
     @property
     def T(self) -> Array:
         """A view with the axes reversed. As in NumPy, the array may have any number of them."""
-        return wrap(memory.stored(self._value).permuted(range(self.ndim)[::-1]))
+        return wrap(view_of(self).permuted(range(self.ndim)[::-1]))
 
     @property
     def mT(self) -> Array:
         """A view with the last two axes swapped."""
         if self.ndim < 2:
             raise ValueError(f"a matrix transpose needs at least two dimensions, but the shape is {self.shape}")
-        return wrap(memory.stored(self._value).transposed())
-
-    def __array_namespace__(self, /, *, api_version: str | None = None) -> ModuleType:
-        if api_version is not None and api_version not in _API_VERSIONS:
-            raise ValueError(
-                f"array API version {api_version!r} is not available; there are {', '.join(_API_VERSIONS)}"
-            )
-        return sys.modules["greed_array"]
+        return wrap(view_of(self).transposed())
 
     def to_device(self, device: Device | str, /, *, stream: int | Any | None = None) -> Array:
         """This array if it is on `device`, else a copy there."""
@@ -156,7 +147,7 @@ class Array(NdarrayMethods, ForeignProtocols):
         kinds = set(map(type, key)) if type(key) is tuple else {type(key)}
         if not kinds <= _BASIC_INDICES:
             return wrap(indexing.get(self._value, key))
-        view = memory.stored(self._value)[key]
+        view = view_of(self)[key]
         return wrap(view if view.shape or EllipsisType in kinds else elementwise.convert(view, view.dtype))
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
@@ -181,7 +172,7 @@ class Array(NdarrayMethods, ForeignProtocols):
         return map(self.__getitem__, range(self.shape[0]))
 
     def __contains__(self, item: object) -> bool:
-        return bool(self.__array_namespace__().any(self == item))
+        return bool((self == item).any())
 
     def _scalar(self, target: str, error: type[Exception] = TypeError) -> Any:
         if self.size != 1:

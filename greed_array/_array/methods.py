@@ -1,201 +1,221 @@
-"""The everyday methods and attributes of NumPy's arrays, mapped onto our functions."""
+"""The methods of NumPy's arrays that compute. Each shares its code with the function of its name."""
 
-from __future__ import annotations
+from functools import partial
+from typing import Any, Self
 
-import inspect
-from collections.abc import Callable
-from typing import Any, cast
-
-import numpy as np
-
-import greed_array as xp
-
-from .._core import dtypes, layout, memory
-from .._core.values import ArrayBase, HostArray, View
-from .._interop.numpy_functions import route
-
-
-def _as_function(function: Callable[..., Any]) -> Callable[..., xp.Array]:
-    """The method that takes the arguments of this NumPy function, after the array."""
-
-    def method(self: ArrayBase, /, *args: Any, **kwargs: Any) -> Any:
-        return route(function)((self, *args), kwargs, self._value.device)
-
-    method.__name__, method.__qualname__ = function.__name__, f"Array.{function.__name__}"
-    method.__doc__ = f"`numpy.{function.__name__}` of this array, computed on its device."
-    if inspect.isfunction(getattr(function, "_implementation", None)):
-        method.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
-    return method
+from .._core import layout, memory
+from .._core.elementwise import apply
+from .._core.layout import Axes
+from .._core.ops import OPS
+from .._core.values import Value
+from .._ops import ordering, products, rounding, selecting, shaping, statistics
+from .._ops.ufunc_options import finished
+from .layout_methods import LayoutMethods
+from .numpy_fallback import or_in_numpy
 
 
-def _one_or_many(arguments: tuple[Any, ...]) -> Any:
-    """NumPy's methods take a shape or axes either whole or spread out."""
-    return arguments[0] if len(arguments) == 1 else arguments
-
-
-def _reinterpreted(view: View, dtype: dtypes.DType) -> View:
-    """The bytes of `view` as another dtype. If the sizes differ, the last axis grows or shrinks."""
-    old, new = view.dtype.itemsize, dtype.itemsize
-    if old == new:
-        return View(view.device, view.storage, dtype, view.shape, view.strides, view.offset)
-    problem = f"cannot view {view.dtype} of shape {view.shape} as {dtype}"
-    if not view.shape or (view.strides[-1] != 1 and view.shape[-1] != 1 and view.size):
-        raise ValueError(f"{problem}: it needs a last axis that is contiguous")
-    if view.shape[-1] * old % new:
-        raise ValueError(f"{problem}: the last axis is not a whole number of the new elements")
-    steps = layout.broadcast_strides(view.shape, view.strides, len(view.shape))[:-1]
-    if view.size and any(count * old % new for count in (view.offset, *steps)):
-        raise ValueError(f"{problem}: its rows do not start at multiples of {new} bytes; view a copy")
-    shape, strides = (*view.shape[:-1], view.shape[-1] * old // new), (*[step * old // new for step in steps], 1)
-    return View(view.device, view.storage, dtype, shape, strides, view.offset * old // new)
-
-
-class NdarrayMethods(ArrayBase):
+class NdarrayMethods(LayoutMethods):
     """Unlike NumPy's, a method that gives one number gives it as a 0-d array."""
 
     __slots__ = ()
 
-    all, any = _as_function(np.all), _as_function(np.any)
-    argmax, argmin = _as_function(np.argmax), _as_function(np.argmin)
-    max, min = _as_function(np.max), _as_function(np.min)
-    sum, prod = _as_function(np.sum), _as_function(np.prod)
-    mean, std, var = _as_function(np.mean), _as_function(np.std), _as_function(np.var)
-    cumsum, cumprod = _as_function(np.cumsum), _as_function(np.cumprod)
-    argsort, searchsorted = _as_function(np.argsort), _as_function(np.searchsorted)
-    argpartition, choose = _as_function(np.argpartition), _as_function(np.choose)
-    take, put, repeat = _as_function(np.take), _as_function(np.put), _as_function(np.repeat)
-    ravel, squeeze, swapaxes = _as_function(np.ravel), _as_function(np.squeeze), _as_function(np.swapaxes)
-    diagonal, trace, dot = _as_function(np.diagonal), _as_function(np.trace), _as_function(np.dot)
-    round, copy = _as_function(np.round), _as_function(np.copy)
+    def all(self, axis: Axes = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Self:
+        """Whether every element is non-zero."""
+        return self._deliver(statistics.truth("prod", self._value, axis, keepdims, where), out, "unsafe")
 
-    @property
-    def _array(self) -> xp.Array:
-        return cast("xp.Array", self)
+    def any(self, axis: Axes = None, out: Any = None, keepdims: bool = False, *, where: Any = True) -> Self:
+        """Whether some element is non-zero."""
+        return self._deliver(statistics.truth("sum", self._value, axis, keepdims, where), out, "unsafe")
 
-    @property
-    def itemsize(self) -> int:
-        return self._value.dtype.itemsize
+    def argmax(self, axis: int | None = None, out: Any = None, *, keepdims: bool = False) -> Self:
+        """The position of the first greatest element, or of the first NaN."""
+        return self._deliver(statistics.position("argmax", self._value, axis, keepdims), out)
 
-    @property
-    def nbytes(self) -> int:
-        return self._value.size * self._value.dtype.itemsize
+    def argmin(self, axis: int | None = None, out: Any = None, *, keepdims: bool = False) -> Self:
+        """The position of the first least element, or of the first NaN."""
+        return self._deliver(statistics.position("argmin", self._value, axis, keepdims), out)
 
-    @property
-    def strides(self) -> tuple[int, ...]:
-        """The bytes between neighbours along each axis."""
-        value = self._value
-        steps = value.strides if isinstance(value, View) else layout.contiguous_strides(value.shape)
-        return tuple([step * value.dtype.itemsize for step in steps])
+    def max(
+        self, axis: Axes = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+    ) -> Self:
+        """The greatest element; NaN if there is one."""
+        return self._deliver(statistics.folded("max", self._value, axis, keepdims, initial, where), out, "unsafe")
 
-    @property
-    def real(self) -> xp.Array:
-        """A view of the real parts."""
-        return xp.real(self._array) if self._value.dtype.kind == "c" else self._array
+    def min(
+        self, axis: Axes = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+    ) -> Self:
+        """The least element; NaN if there is one."""
+        return self._deliver(statistics.folded("min", self._value, axis, keepdims, initial, where), out, "unsafe")
 
-    @real.setter
-    def real(self, parts: Any) -> None:
-        self.real[...] = parts
+    @or_in_numpy
+    def sum(
+        self,
+        axis: Axes = None,
+        dtype: Any = None,
+        out: Any = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = True,
+    ) -> Self:
+        """The sum. Integers accumulate in 64 bits."""
+        return self._deliver(statistics.total("sum", self, axis, dtype, out, keepdims, initial, where), out, "unsafe")
 
-    @property
-    def imag(self) -> xp.Array:
-        """A view of the imaginary parts, or zeros if the dtype is not complex."""
-        return xp.imag(self._array) if self._value.dtype.kind == "c" else xp.zeros_like(self._array)
+    @or_in_numpy
+    def prod(
+        self,
+        axis: Axes = None,
+        dtype: Any = None,
+        out: Any = None,
+        keepdims: bool = False,
+        initial: Any = None,
+        where: Any = True,
+    ) -> Self:
+        """The product. Integers accumulate in 64 bits."""
+        return self._deliver(statistics.total("prod", self, axis, dtype, out, keepdims, initial, where), out, "unsafe")
 
-    @imag.setter
-    def imag(self, parts: Any) -> None:
-        if self._value.dtype.kind != "c":
-            raise TypeError(f"an array of {self._value.dtype} has no imaginary part to set")
-        self.imag[...] = parts
+    @or_in_numpy
+    def mean(
+        self, axis: Axes = None, dtype: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True
+    ) -> Self:
+        """The arithmetic mean. Unlike in NumPy, integers give the default float."""
+        return self._deliver(statistics.mean(self, axis, dtype, out, keepdims, where), out, "unsafe")
 
-    def astype(
-        self, dtype: Any, order: str = "K", casting: Any = "unsafe", subok: bool = True, copy: bool = True
-    ) -> xp.Array:
-        """The elements as another dtype. A copy is always row-major."""
-        if casting != "unsafe" and not np.can_cast(self._value.dtype, dtype, casting):
-            raise TypeError(f"cannot cast from {self._value.dtype} to {np.dtype(dtype)} with casting rule {casting!r}")
-        return xp.astype(self._array, dtype, copy=copy)
+    @or_in_numpy
+    def var(
+        self,
+        axis: Axes = None,
+        dtype: Any = None,
+        out: Any = None,
+        ddof: float = 0,
+        keepdims: bool = False,
+        *,
+        where: Any = True,
+        mean: Any = None,
+        correction: float | None = None,
+    ) -> Self:
+        """The variance, over the count less `ddof`."""
+        result = statistics.variance(self, axis, dtype, out, ddof, keepdims, where, mean, correction)
+        return self._deliver(result, out, "unsafe")
 
-    def view(self, dtype: Any = None) -> xp.Array:
-        """A view of the same bytes, as `dtype` if one is given."""
-        view = memory.stored(self._value)
-        result = object.__new__(xp.Array)
-        result._value = view if dtype is None else _reinterpreted(view, dtypes.canonical(dtype))
-        return result
+    @or_in_numpy
+    def std(
+        self,
+        axis: Axes = None,
+        dtype: Any = None,
+        out: Any = None,
+        ddof: float = 0,
+        keepdims: bool = False,
+        *,
+        where: Any = True,
+        mean: Any = None,
+        correction: float | None = None,
+    ) -> Self:
+        """The square root of `var`."""
+        result = statistics.variance(self, axis, dtype, out, ddof, keepdims, where, mean, correction)
+        return self._deliver(apply(OPS["sqrt"], result), out)
 
-    def reshape(self, *shape: Any, order: str = "C", copy: bool | None = None) -> xp.Array:
-        """The same elements in another shape: a view where the layout allows one."""
-        if not shape:
-            raise TypeError("reshape takes a shape")
-        if order == "C":
-            return xp.reshape(self._array, _one_or_many(shape), copy=copy)
-        return cast("xp.Array", np.reshape(self._array, _one_or_many(shape), order=cast(Any, order), copy=copy))
+    @or_in_numpy
+    def cumsum(self, axis: int | None = None, dtype: Any = None, out: Any = None) -> Self:
+        """Running sums. With no axis, those of the flattened array."""
+        return self._deliver(statistics.running("sum", self, axis, dtype, out), out, "unsafe")
 
-    def transpose(self, *axes: Any) -> xp.Array:
-        """A view with the axes in this order, or else reversed."""
-        return xp.transpose(self._array, _one_or_many(axes) if axes else None)
+    @or_in_numpy
+    def cumprod(self, axis: int | None = None, dtype: Any = None, out: Any = None) -> Self:
+        """Running products. With no axis, those of the flattened array."""
+        return self._deliver(statistics.running("prod", self, axis, dtype, out), out, "unsafe")
 
-    def flatten(self, order: str = "C") -> xp.Array:
-        """A copy with one axis."""
-        return xp.reshape(self._array, (-1,), copy=True) if order == "C" else self.ravel(order).copy()
+    def trace(self, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any = None, out: Any = None) -> Self:
+        """The sums along `diagonal`."""
+        return self.diagonal(offset, axis1, axis2).sum(-1, dtype, out)
 
-    def clip(self, min: Any = None, max: Any = None, out: Any = None) -> xp.Array:
-        """The elements, limited to a range."""
-        return cast("xp.Array", np.clip(self._array, min, max, out))
+    @or_in_numpy
+    def dot(self, b: Any, out: Any = None) -> Self:
+        """Sums products over the last axis, and the last but one of `b`."""
+        return self._deliver(products.dot(self, b), out)
 
-    def compress(self, condition: Any, axis: int | None = None, out: Any = None) -> xp.Array:
-        """The slices along `axis` for which `condition` holds."""
-        return cast("xp.Array", np.compress(condition, self._array, axis, out))
+    def round(self, decimals: int = 0, out: Any = None) -> Self:
+        """Rounds to this many decimals, and halves to the even neighbour."""
+        return self._deliver(rounding.rounded(self._value, decimals), out)
 
-    def conj(self) -> xp.Array:
+    @or_in_numpy
+    def clip(self, min: Any = None, max: Any = None, out: Any = None, **options: Any) -> Self:
+        """The elements, limited to a range. `options` are those of a ufunc."""
+        result = finished(rounding.clipped(self, min, max, promotes=True), out, **options)
+        return self._wrap(result) if out is None else result  # type: ignore[return-value]
+
+    def conj(self) -> Self:
         """The complex conjugates."""
-        return xp.conj(self._array) if self._value.dtype.kind == "c" else self._array
+        return self._wrap(apply(OPS["conj"], self._value)) if self._value.dtype.kind == "c" else self
 
     conjugate = conj
 
-    def nonzero(self) -> tuple[xp.Array, ...]:
+    def nonzero(self) -> tuple[Self, ...]:
         """For each axis, the positions of the elements that are not zero."""
-        return xp.nonzero(self._array)
+        return tuple(map(self._wrap, selecting.nonzero(self._value)))
 
-    def fill(self, value: Any) -> None:
-        """Writes one number at every position."""
-        if np.ndim(value):
-            raise ValueError(f"fill takes one number, not shape {np.shape(value)}")
-        self._array[...] = value
+    def take(self, indices: Any, axis: int | None = None, out: Any = None, mode: str = "raise") -> Self:
+        """The elements at `indices` along `axis`, or of the flattened array."""
+        return self._deliver(selecting.picked(self, indices, axis, mode), out)
 
-    def sort(self, axis: int = -1, kind: str | None = None, *, stable: bool | None = None) -> None:
+    def put(
+        self, indices: Any = None, values: Any = None, mode: str = "raise", *, ind: Any = None, v: Any = None
+    ) -> None:
+        """Writes `values`, repeated as needed, at flat positions. `ind` and `v` are the function's names for them."""
+        indices, values = indices if ind is None else ind, values if v is None else v
+        if indices is None or values is None:
+            raise TypeError("put takes indices and values")
+        selecting.put(memory.stored(self._value), indices, values, mode)
+
+    def repeat(self, repeats: Any, axis: int | None = None) -> Self:
+        """Each element along `axis`, or of the flattened array, `repeats` times over."""
+        return self._wrap(selecting.repeated(self, repeats, axis))
+
+    @or_in_numpy
+    def choose(self, choices: Any, out: Any = None, mode: str = "raise") -> Self:
+        """At each position, the element of that one of `choices` which this array names."""
+        return self._deliver(selecting.chosen(self, choices, mode), out, "unsafe")
+
+    def compress(self, condition: Any, axis: int | None = None, out: Any = None) -> Self:
+        """The slices along `axis` for which `condition` holds."""
+        return self._deliver(selecting.compressed(condition, self, axis), out)
+
+    def sort(self, axis: int = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None) -> None:
         """Sorts in place, always stably."""
-        self._array[...] = xp.sort(self._array, axis=axis)
+        ordering.check_sort_options(kind, order)
+        memory.assign(memory.stored(self._value), ordering.along_axis(ordering.sorted_rows, self._value, axis))
 
-    def item(self, *index: Any) -> Any:
-        """One element as a Python scalar: the only one, or that at a flat position or at one index for each axis."""
-        shape = self._value.shape
-        if not index:
-            if self._value.size != 1:
-                raise ValueError(f"only an array with one element converts to a scalar, but the shape is {shape}")
-            return self.to_numpy().item()
-        position = layout.as_integers(_one_or_many(index))
-        if len(position) == 1 and len(shape) != 1:
-            if not -self._value.size <= position[0] < self._value.size:
-                raise IndexError(f"index {position[0]} is out of bounds for size {self._value.size}")
-            position = tuple(map(int, np.unravel_index(position[0] % self._value.size, shape)))
-        if len(position) != len(shape):
-            raise ValueError(f"{len(position)} indices do not name one element of shape {shape}")
-        return memory.to_host(memory.stored(self._value)[position]).item()
+    def argsort(
+        self, axis: int | None = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None
+    ) -> Self:
+        """The positions that sort the array. Equal elements keep their order."""
+        ordering.check_sort_options(kind, order)
+        positions = partial(ordering.sorted_rows, positions=True)
+        return self._wrap(ordering.along_axis(positions, *shaping.with_axis(self._value, axis)))
 
-    def to_numpy(self) -> HostArray:
-        """A NumPy copy. By this method matplotlib knows a table from a list of rows."""
-        return memory.to_host(self._value)
+    def partition(self, kth: Any, axis: int = -1, kind: str = "introselect", order: None = None) -> None:
+        """Puts in place the elements that a sort would have at `kth`, with none greater before and none less after."""
+        axis = layout.as_axis(axis, len(self._value.shape))
+        memory.assign(memory.stored(self._value), _partitioned(self._value, axis, kth, kind, order, positions=False))
 
-    def tolist(self) -> Any:
-        """The elements as nested lists of Python scalars."""
-        return self.to_numpy().tolist()
+    def argpartition(self, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None) -> Self:
+        """The positions that `partition` takes its elements from."""
+        return self._wrap(_partitioned(*shaping.with_axis(self._value, axis), kth, kind, order, positions=True))
 
-    def tobytes(self, order: Any = "C") -> bytes:
-        """The elements' bytes."""
-        return self.to_numpy().tobytes(order)
+    @or_in_numpy
+    def searchsorted(self, v: Any, side: str = "left", sorter: Any = None) -> Self:
+        """Where each element of `v` belongs in this ascending vector."""
+        return self._wrap(ordering.searched(self, v, side, sorter))
 
     def __round__(self, ndigits: int | None = None) -> Any:
         """Python's `round` of a 0-d array, which stands where NumPy would give a scalar."""
         if self._value.shape:
             raise TypeError(f"round() takes a 0-d array, but the shape is {self._value.shape}; use its round method")
         return round(self.item(), ndigits)
+
+
+def _partitioned(value: Value, axis: int, kth: Any, kind: str, order: None, positions: bool) -> Value:
+    if kind != "introselect":
+        raise ValueError(f"the kind of partition must be 'introselect', not {kind!r}")
+    ordering.check_sort_options(None, order)
+    ranks = ordering.checked_ranks(kth, value.shape[axis])
+    return ordering.along_axis(partial(ordering.partitioned, ranks=ranks, positions=positions), value, axis)

@@ -41,7 +41,7 @@ class Op:
     kinds: str
     # Roughly the GPU instructions for one float32 element.
     cost: int = 2
-    result: Literal["same", "bool", "real", "complex"] = "same"
+    result: Literal["same", "bool", "real", "complex", "uint8", "int32"] = "same"
     # How many leading operands are truth values.
     conditions: int = 0
     host: Callable[..., Any] | None = None
@@ -69,6 +69,7 @@ def _signature(op: Op, dtype: DType, arity: int) -> Signature:
     conditions = min(op.conditions, arity)
     inputs = (dtypes.bool_,) * conditions + (dtype,) * (arity - conditions)
     outputs = {"same": dtype, "bool": dtypes.bool_, "real": dtypes.real_of(dtype), "complex": dtypes.complex_of(dtype)}
+    outputs |= {"uint8": dtypes.uint8, "int32": dtypes.int32}
     cost = op.cost * (4 if dtype.kind == "c" else 1) * (2 if dtypes.real_of(dtype).itemsize == 8 else 1)
     return Signature(op, inputs, outputs[op.result], f"{dtype.name}_{op.name}", cost)
 
@@ -81,7 +82,7 @@ def conversion(source: DType, target: DType) -> Signature:
 
 ANY, NUMERIC, REAL, BITS, INTEGER, FLOATING, REAL_FLOATING = "biufc", "iufc", "iuf", "biu", "iu", "fc", "f"
 # Other operations that lack a bool form compute in int8, as NumPy's do.
-_NOT_FOR_BOOL = frozenset({"negative", "positive", "sign", "subtract"})
+_NOT_FOR_BOOL = frozenset({"gcd", "lcm", "negative", "positive", "sign", "subtract"})
 
 CONVERT = Op("convert", ANY)
 OPS = {
@@ -97,30 +98,43 @@ OPS = {
         Op("atan2", REAL_FLOATING, 70),
         Op("atanh", FLOATING, 70),
         Op("bitwise_and", BITS, 1),
+        Op("bitwise_count", INTEGER, 4, result="uint8"),
         Op("bitwise_invert", BITS, 1),
         Op("bitwise_left_shift", INTEGER),
         Op("bitwise_or", BITS, 1),
         Op("bitwise_right_shift", INTEGER),
         Op("bitwise_xor", BITS, 1),
+        Op("cbrt", REAL_FLOATING, 80),
         Op("ceil", "biuf", 8),
         Op("complex", REAL_FLOATING, 0, result="complex"),
         Op("conj", NUMERIC, 1),
         Op("copysign", REAL_FLOATING),
         Op("cos", FLOATING, 50),
         Op("cosh", FLOATING, 55),
+        Op("deg2rad", REAL_FLOATING),
         Op("divide", FLOATING, 16),
         Op("equal", ANY, 4, result="bool"),
         Op("exp", FLOATING, 30),
+        Op("exp2", FLOATING, 40),
         Op("expm1", FLOATING, 45),
+        Op("fabs", REAL_FLOATING),
         Op("floor", "biuf", 8),
         Op("floor_divide", REAL, 80),
+        Op("fmax", ANY, 8),
+        Op("fmin", ANY, 8),
+        Op("fmod", REAL, 50),
+        Op("frexp_exponent", REAL_FLOATING, 12, result="int32"),
+        Op("frexp_fraction", REAL_FLOATING, 12),
+        Op("gcd", INTEGER, 200),
         Op("greater", ANY, 6, result="bool"),
         Op("greater_equal", ANY, 6, result="bool"),
+        Op("heaviside", REAL_FLOATING, 6),
         Op("hypot", REAL_FLOATING, 40),
         Op("imag", ANY, 0, result="real"),
         Op("isfinite", ANY, result="bool"),
         Op("isinf", ANY, result="bool"),
         Op("isnan", ANY, result="bool"),
+        Op("lcm", INTEGER, 220),
         Op("less", ANY, 6, result="bool"),
         Op("less_equal", ANY, 6, result="bool"),
         Op("log", FLOATING, 35),
@@ -128,6 +142,7 @@ OPS = {
         Op("log1p", FLOATING, 50),
         Op("log2", FLOATING, 40),
         Op("logaddexp", REAL_FLOATING, 100),
+        Op("logaddexp2", REAL_FLOATING, 100),
         Op("logical_and", "b", 1, conditions=2),
         Op("logical_not", "b", 1, conditions=1),
         Op("logical_or", "b", 1, conditions=2),
@@ -140,9 +155,11 @@ OPS = {
         Op("not_equal", ANY, 4, result="bool"),
         Op("positive", NUMERIC, 0),
         Op("pow", NUMERIC, 130),
+        Op("rad2deg", REAL_FLOATING),
         Op("real", ANY, 0, result="real"),
         Op("reciprocal", FLOATING, 16),
         Op("remainder", REAL, 60),
+        Op("rint", FLOATING, 8),
         Op("round", ANY, 8),
         Op("sign", NUMERIC, 6),
         Op("signbit", REAL_FLOATING, result="bool"),
@@ -153,6 +170,7 @@ OPS = {
         Op("subtract", NUMERIC, 3),
         Op("tan", FLOATING, 70),
         Op("tanh", FLOATING, 55),
+        Op("times_power_of_two", REAL_FLOATING, 30),
         Op("trunc", "biuf", 6),
         Op("where", ANY, 1, conditions=1),
     )

@@ -64,6 +64,8 @@ def _function(signature: Signature) -> Callable[..., Any]:
     op, output = signature.op, signature.output
     if op is ops.CONVERT:
         drops_imaginary = signature.inputs[0].kind == "c" and output.kind not in "cb"
+        if signature.inputs[0].kind in "fc" and output.kind in "iu":
+            return lambda x: special_cases.truncated(x.real, output)
         return lambda x: (x.real if drops_imaginary else x).astype(output, order="C")
     return op.host or special_cases.replacement(op.name, signature.inputs[-1].kind) or getattr(np, op.name)
 

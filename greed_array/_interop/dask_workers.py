@@ -8,9 +8,8 @@ from typing import Any
 
 from distributed import WorkerPlugin
 
-import greed_array as xp
-
 from .._core.device import Device
+from .._extensions.control.steering import config
 from .._gpu.runtime.adapters import find_adapters
 from .._ops.devices import gpu_devices, resolve_device
 
@@ -41,8 +40,8 @@ class AdapterPlugin(WorkerPlugin):  # type: ignore[misc]
         importlib.import_module("greed_array.dask")
         name = worker.name
         rank = self.ranks.get(name, name if isinstance(name, int) else zlib.crc32(str(name).encode()))
-        xp.config(**self.settings)
-        xp.config(device=device_for(rank).name)
+        config(**self.settings)
+        config(device=device_for(rank).name)
 
 
 def _identity(dask_worker: Any) -> tuple[Any, str, int]:
@@ -59,7 +58,7 @@ def assign_adapters(client: Any, /, **settings: Any) -> dict[str, str]:
     `client` is a `distributed.Client`. Workers beyond the number of adapters share them in turn. `settings` are
     passed to `config` in every worker first. Call this before any array is made on the cluster.
     """
-    with xp.config(**{name: value for name, value in settings.items() if name != "device"}):
+    with config(**{name: value for name, value in settings.items() if name != "device"}):
         workers = client.run(_identity)
     processes = [(host, pid) for _, host, pid in workers.values()]
     if len(set(processes)) < len(processes):

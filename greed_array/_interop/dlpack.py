@@ -1,23 +1,22 @@
 """DLPack. WebGPU shares no memory with other libraries, so data crosses through the host."""
 
-from __future__ import annotations
-
 import ctypes
 from enum import IntEnum
 from typing import Any
 
 import numpy as np
 
-import greed_array as xp
-
+from .._array.array import Array
 from .._core import layout, memory
 from .._core.device import Device
 from .._core.values import ArrayBase, HostArray, Value
 from .._gpu.runtime.adapters import find_adapters
+from .._ops.conversion import refuse_missing
 from .._ops.devices import resolve_device
-from .implicit_copies import implicit_copy
+from .._ops.implicit_copies import implicit_copy
+from .._standard.creation import asarray
 
-__all__ = ["from_dlpack"]
+__all__ = ["DeviceType", "from_dlpack"]
 
 
 class DeviceType(IntEnum):
@@ -82,6 +81,7 @@ def _flagged_as_copy(capsule: Any) -> Any:
 
 
 def _on_host(x: Any, copy: bool | None) -> HostArray:
+    refuse_missing(x)
     # PyTorch leaves a pending negation, as in `z.conj().imag`, out of what it exports.
     if getattr(x, "is_neg", bool)():
         raise BufferError("a tensor with the negative bit set would lose its sign; pass its resolve_neg()")
@@ -92,7 +92,7 @@ def _on_host(x: Any, copy: bool | None) -> HostArray:
     return np.from_dlpack(x, device="cpu")
 
 
-def from_dlpack(x: object, /, *, device: Device | str | None = None, copy: bool | None = None) -> xp.Array:
+def from_dlpack(x: object, /, *, device: Device | str | None = None, copy: bool | None = None) -> Array:
     """An array from any object with `__dlpack__`, such as a NumPy or CuPy array or a PyTorch tensor.
 
     Another library's data goes to `device`, or else to the default device. Memory is shared only with our own arrays,
@@ -104,8 +104,8 @@ def from_dlpack(x: object, /, *, device: Device | str | None = None, copy: bool 
     source = x if isinstance(x, ArrayBase) else _on_host(x, copy)
     if not copy:
         try:
-            return xp.asarray(source, device=target, copy=False)
+            return asarray(source, device=target, copy=False)
         except ValueError as error:
             if copy is False:
                 raise BufferError(str(error)) from None
-    return xp.asarray(source, device=target, copy=True)
+    return asarray(source, device=target, copy=True)

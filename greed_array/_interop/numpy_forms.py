@@ -3,19 +3,21 @@
 Parameters have NumPy's names. Those left out send the call to NumPy, unless they have their default values.
 """
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
-import greed_array as xp
-
+from .._array.array import wrap
 from .._core import layout
 from .._core.dtypes import NUMBER_TYPES
+from .._core.errors import UnsupportedError
 from .._core.values import ArrayBase, View
 from .._ops.conversion import each_value
 
+xp: Any = sys.modules["greed_array"]
 Form = TypeVar("Form", bound=Callable[..., Any])
 
 FORMS: dict[Any, Callable[..., Any]] = {}
@@ -31,9 +33,6 @@ def _stands_for(*functions: Any) -> Callable[[Form], Form]:
 
 def _arrays(objects: Any) -> list[Any]:
     """Each object as an array, on the device of the first that is one."""
-    # Imported here because the array object stands on this module.
-    from .._array.array import wrap
-
     return [wrap(value) for value in each_value(list(objects))]
 
 
@@ -83,7 +82,7 @@ for _functions, _combine in {
 
 def _moment(name: str, a: Any, /, *, dtype: Any = None, **options: Any) -> Any:
     if dtype is not None and np.dtype(dtype).kind not in "fc":
-        raise TypeError(f"{name} in {np.dtype(dtype)} is not supported")
+        raise UnsupportedError(f"{name} in {np.dtype(dtype)} is not supported")
     return getattr(xp, name)(_as(a, dtype), **options)
 
 
@@ -98,7 +97,7 @@ def _average(a: Any, axis: Any = None, weights: Any = None, *, keepdims: bool = 
     a, weights = _arrays((a, weights))
     if weights.shape != a.shape:
         if not isinstance(axis, int) or weights.shape != (a.shape[layout.as_axis(axis, a.ndim)],):
-            raise TypeError(f"weights of shape {weights.shape} do not match axis {axis} of shape {a.shape}")
+            raise UnsupportedError(f"weights of shape {weights.shape} do not match axis {axis} of shape {a.shape}")
         weights = xp.broadcast_to(weights[(..., *[None] * (a.ndim - 1 - axis % a.ndim))], a.shape)
     # Products of integers would wrap.
     weights = weights * 1.0 if weights.dtype.kind in "biu" and a.dtype.kind in "biu" else weights
@@ -141,7 +140,7 @@ def _round(a: Any, decimals: int = 0) -> Any:
     if not decimals or (decimals > 0 and a.dtype.kind in "iu"):
         return xp.round(a)
     if a.dtype.kind != "f":
-        raise TypeError(f"rounding {a.dtype} to {decimals} decimals is not supported")
+        raise UnsupportedError(f"rounding {a.dtype} to {decimals} decimals is not supported")
     scale = 10.0 ** abs(decimals)
     return xp.round(a * scale) / scale if decimals > 0 else xp.round(a / scale) * scale
 
@@ -154,10 +153,10 @@ def _where(condition: Any, x: Any = None, y: Any = None, /) -> Any:
 @_stands_for(np.copyto)
 def _copyto(dst: Any, src: Any, casting: Any = "same_kind", where: Any = None) -> None:
     if not isinstance(dst, xp.Array):
-        raise TypeError("the destination is on the host")
+        raise UnsupportedError("the destination is on the host")
     source = np.result_type(dst.dtype, src) if isinstance(src, int | float | complex) else _arrays((dst, src))[1].dtype
     if not np.can_cast(source, dst.dtype, casting):
-        raise TypeError(f"cannot cast from {source} to {dst.dtype} with casting rule {casting!r}")
+        raise UnsupportedError(f"cannot cast from {source} to {dst.dtype} with casting rule {casting!r}")
     dst[...] = src if where is None else xp.where(where, xp.asarray(src, dtype=dst.dtype, device=dst.device), dst)
 
 
@@ -173,7 +172,7 @@ def _reshape(a: Any, /, shape: Any, order: str = "C", *, copy: bool | None = Non
     if order == "F":
         return xp.reshape(a.T, layout.as_integers(shape)[::-1], copy=copy).T
     if order != "C":
-        raise TypeError(f"order {order!r} is not supported")
+        raise UnsupportedError(f"order {order!r} is not supported")
     return xp.reshape(a, shape, copy=copy)
 
 
@@ -196,7 +195,7 @@ def _trace(a: Any, offset: int = 0, axis1: int = 0, axis2: int = 1, dtype: Any =
 def _concatenate(arrays: Any, /, axis: int | None = 0, *, dtype: Any = None) -> Any:
     arrays = _arrays(arrays)
     if dtype is not None and not all(np.can_cast(each.dtype, dtype, "same_kind") for each in arrays):
-        raise TypeError(f"cannot cast every array to {np.dtype(dtype)}")
+        raise UnsupportedError(f"cannot cast every array to {np.dtype(dtype)}")
     return xp.concat([_as(each, dtype) for each in arrays], axis=axis)
 
 
@@ -232,7 +231,7 @@ FORMS[np.fliplr] = lambda m: xp.flip(m, axis=1)
 @_stands_for(np.pad)
 def _pad(array: Any, pad_width: Any, mode: Any = "constant", **options: Any) -> Any:
     if callable(mode):
-        raise TypeError("a function as the mode is not supported")
+        raise UnsupportedError("a function as the mode is not supported")
     return xp.pad(array, pad_width, mode, **options)
 
 
@@ -253,7 +252,7 @@ for _name in ("empty", "full", "ones", "zeros"):
 def _linspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, *, dtype: Any = None) -> Any:
     start, stop = _arrays((start, stop))
     if start.ndim or stop.ndim:
-        raise TypeError("the ends must be numbers")
+        raise UnsupportedError("the ends must be numbers")
     dtype = xp.result_type(start, stop, 1.0) if dtype is None else dtype
     return xp.linspace(start, stop, num, dtype=dtype, device=start.device, endpoint=endpoint)
 
@@ -305,7 +304,7 @@ def _unique(
     equal_nan: bool = True,
 ) -> Any:
     if equal_nan and ar.dtype.kind in "fc" and xp.any(xp.isnan(ar)):
-        raise TypeError("NumPy counts all NaNs as one value")
+        raise UnsupportedError("NumPy counts all NaNs as one value")
     wanted = (True, return_index, return_inverse, return_counts)
     if return_index or return_inverse:
         return tuple(part for part, flag in zip(xp.unique_all(ar), wanted) if flag)
@@ -350,7 +349,7 @@ def _svd(a: Any, full_matrices: bool = True, compute_uv: bool = True) -> Any:
 @_stands_for(np.linalg.qr)
 def _qr(a: Any, mode: Any = "reduced") -> Any:
     if mode not in ("reduced", "complete", "r"):
-        raise TypeError(f"mode {mode!r} is not supported")
+        raise UnsupportedError(f"mode {mode!r} is not supported")
     return xp.linalg.qr(a)[1] if mode == "r" else xp.linalg.qr(a, mode=mode)
 
 
@@ -401,3 +400,19 @@ class _Addresses:
             "strides": tuple(stride * width for stride in view.strides),
             "data": (origin + view.offset * width, True),
         }
+
+
+for _name in [
+    "array_split",
+    "dsplit",
+    "hsplit",
+    "iscomplexobj",
+    "isrealobj",
+    "ndim",
+    "rollaxis",
+    "shape",
+    "size",
+    "split",
+    "vsplit",
+]:
+    FORMS[getattr(np, _name)] = getattr(np, _name)._implementation

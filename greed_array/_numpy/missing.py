@@ -13,10 +13,10 @@ from .._core.layout import Axes
 from .._core.ops import OPS
 from .._ops.conversion import value_of
 from .._standard import statistical, utility
-from .._standard.cumulative import cumulative_sum
 from .._standard.elementwise import imag, isnan, real, sqrt
 from .._standard.manipulation import reshape
 from .._standard.searching import argmax, argmin, where
+from .._standard.statistical import cumulative_sum
 
 
 def _filled(a: Array, filler: float) -> Array:

@@ -12,6 +12,7 @@ from .._core.dtypes import NUMBER_TYPES, DType
 from .._core.errors import UnsupportedError
 from .._core.quiet import QUIET
 from .._core.values import ArrayBase, HostArray, Scalar, Value, View
+from .._host.special_cases import truncated
 from .devices import resolve_device
 
 # Items of nested sequences that cannot be missing.
@@ -63,10 +64,18 @@ def operands_of(*objects: Any) -> list[Any]:
             break
     else:
         return operands
-    device, double = _company(objects)
+    return operands_for(objects, ())
+
+
+def operands_for(objects: Sequence[Any], outputs: Sequence[Any], result_dtype: DType | None = None) -> list[Any]:
+    """As `operands_of`, where the arrays that will hold the result, or its dtype, also set the device and precision."""
+    device, double = _company((*objects, *outputs))
+    double = double or (result_dtype is not None and keeps_double(result_dtype))
     operands = [obj if type(obj) in NUMBER_TYPES else _operand(obj, device, double) for obj in objects]
     if all(type(operand) in NUMBER_TYPES for operand in operands):
-        operands[0] = value_of(operands[0])
+        # Where the other is a float, an integer would otherwise hold it to the default precision.
+        at = max(range(len(operands)), key=lambda index: isinstance(operands[index], float | complex)) if double else 0
+        operands[at] = from_object(operands[at], None, device, double)
     return operands
 
 
@@ -107,7 +116,11 @@ def _operand(obj: Any, device: Device | None, double: bool) -> Any:
 
 def values_of(*objects: Any) -> list[Value]:
     """The values of several array arguments, in their common dtype."""
-    operands = operands_of(*objects)
+    return in_common_dtype(operands_of(*objects))
+
+
+def in_common_dtype(operands: list[Any]) -> list[Value]:
+    """Values and Python scalars as values of one dtype."""
     for each in operands:
         if type(each) in NUMBER_TYPES or each.dtype is not operands[0].dtype:
             break
@@ -130,6 +143,16 @@ def assigned_value(obj: Any, target: Value) -> Value | Scalar:
     if type(obj) in NUMBER_TYPES:
         return Scalar(dtypes.coerce(obj, target.dtype), target.dtype)
     return from_object(obj, target.dtype, target.device)
+
+
+def number_like(obj: Any, like: Value) -> Value:
+    """One number as a 0-d value with the dtype and device of `like`."""
+    number = assigned_value(obj, like)
+    if isinstance(number, Scalar):
+        return elementwise.full(like.device, (), number.number, like.dtype)
+    if number.shape:
+        raise ValueError(f"expected one number, not an array of shape {number.shape}")
+    return elementwise.as_dtype(number, like.dtype)
 
 
 def host_dtype(dtype: DType) -> DType:
@@ -166,7 +189,8 @@ def _as_numpy(obj: Any, dtype: DType | None, double: bool, is_flat_list: bool) -
         what = f"{type(obj).__name__} with elements of dtype {array.dtype}"
         raise UnsupportedError(f"cannot make an array from {what}: it takes booleans and numbers that fit in 64 bits")
     if dtype is not None:
-        return (array.real if array.dtype.kind == "c" and dtype.kind not in "cb" else array), dtype
+        array = array.real if array.dtype.kind == "c" and dtype.kind not in "cb" else array
+        return (truncated(array, dtype) if array.dtype.kind == "f" and dtype.kind in "iu" else array), dtype
     if literal and array.dtype.kind in "fc" and not double and (is_flat_list or not _holds_numpy(obj)):
         return array, dtypes.default_for(float if array.dtype.kind == "f" else complex)
     return array, host_dtype(array.dtype)

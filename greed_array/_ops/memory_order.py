@@ -58,6 +58,13 @@ def laid_out(make: Callable[[Shape], Value], shape: Shape, axes: Sequence[int]) 
     return permuted(make(tuple([shape[axis] for axis in axes])), sorted(range(len(axes)), key=axes.__getitem__))
 
 
+def new_in_order(make: Callable[[Shape], Value], shape: Shape, order: Any) -> Value:
+    """A new value in a user's order, C or F. `make` gives a row-major one of a shape."""
+    if order is None or order_letter(order, "CF") == "C":
+        return make(shape)
+    return laid_out(make, shape, range(len(shape))[::-1])
+
+
 def copied(value: Value, dtype: DType, letter: str) -> Value:
     """A copy of `value` as `dtype`, in that order."""
     if letter == "C":

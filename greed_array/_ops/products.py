@@ -1,11 +1,17 @@
-"""Matrix products of values, under `matmul` and `@`."""
+"""Matrix products of values, under `matmul`, `@`, `dot` and `tensordot`."""
 
+import operator
+from collections.abc import Sequence
 from functools import lru_cache
 from math import prod
+from typing import Any
 
-from .._core import layout, memory, placement
+from .._core import dtypes, layout, memory, placement
+from .._core.elementwise import apply, as_dtype
 from .._core.layout import Shape
+from .._core.ops import OPS
 from .._core.values import Value, View
+from .conversion import each_value
 
 # BLAS does this many multiply-adds in the time of one elementwise addition.
 _BLAS_SPEEDUP = 8
@@ -24,6 +30,37 @@ def matmul(a: Value, b: Value) -> View:
     return product if product.shape == shape else product.in_shape(shape)
 
 
+def dot(x1: Any, x2: Any) -> Value:
+    """NumPy's `dot`, in which a Python integer counts as an int64 and so does not wrap with a narrow array."""
+    a, b = each_value((x1, x2))
+    if not a.shape or not b.shape:
+        return apply(OPS["multiply"], a, b)
+    if a.dtype is not b.dtype:
+        dtype = dtypes.promote(a.dtype, b.dtype)
+        a, b = as_dtype(a, dtype), as_dtype(b, dtype)
+    return matmul(a, b) if len(b.shape) <= 2 else contracted(a, b, (-1, -2))
+
+
+def contracted(a: Value, b: Value, axes: Any) -> View:
+    """`tensordot` for values of one dtype."""
+    if isinstance(axes, Sequence) or getattr(axes, "ndim", 0):
+        a_axes, b_axes = (layout.as_axes(own, len(value.shape)) for own, value in zip(axes, (a, b), strict=True))
+    else:
+        count = operator.index(axes)
+        if not 0 <= count <= min(len(a.shape), len(b.shape)):
+            raise ValueError(f"tensordot cannot contract {count} axes of shapes {a.shape} and {b.shape}")
+        a_axes, b_axes = tuple(range(len(a.shape) - count, len(a.shape))), tuple(range(count))
+    summed = [a.shape[axis] for axis in a_axes]
+    if summed != [b.shape[axis] for axis in b_axes]:
+        raise ValueError(f"tensordot: axes {a_axes} of shape {a.shape} do not match axes {b_axes} of shape {b.shape}")
+    a_free = [axis for axis in range(len(a.shape)) if axis not in a_axes]
+    b_free = [axis for axis in range(len(b.shape)) if axis not in b_axes]
+    rows, columns = [a.shape[axis] for axis in a_free], [b.shape[axis] for axis in b_free]
+    left = memory.reshaped(memory.stored(a).permuted([*a_free, *a_axes]), (prod(rows), prod(summed)))
+    right = memory.reshaped(memory.stored(b).permuted([*b_axes, *b_free]), (prod(summed), prod(columns)))
+    return memory.reshaped(matmul(left, right), (*rows, *columns))
+
+
 @lru_cache(maxsize=1024)
 def _measure(a: Shape, b: Shape, has_blas: bool) -> tuple[Shape, float, int]:
     """The product's shape, its work on the host, and the fewest multiplications that an element takes part in."""
@@ -35,7 +72,7 @@ def _measure(a: Shape, b: Shape, has_blas: bool) -> tuple[Shape, float, int]:
     try:
         batch = layout.broadcast_shapes(a[:-2], b[:-2])
     except ValueError:
-        raise ValueError(f"matmul: the batch dimensions of {shapes} do not broadcast") from None
+        raise ValueError(f"matmul: the batch dimensions of {shapes} could not be broadcast together") from None
     sides = (*a[-2:-1], *(b[-1:] if len(b) > 1 else ()))
     shape = (*batch, *sides)
     work = prod(shape) * (1 + a[-1] / (_BLAS_SPEEDUP if has_blas else 1))

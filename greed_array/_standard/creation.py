@@ -2,6 +2,7 @@
 
 import math
 import operator
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -11,11 +12,13 @@ from .._core import dtypes, elementwise, layout, memory
 from .._core.device import Device
 from .._core.dtypes import NUMBER_TYPES, DType
 from .._core.elementwise import apply, as_dtype, convert, ramp
+from .._core.errors import UnsupportedError
 from .._core.layout import Shape
 from .._core.ops import OPS
 from .._core.values import Value, host_view
-from .._ops.conversion import from_object, host_dtype, moved, value_of
+from .._ops.conversion import each_value, from_object, host_dtype, moved, refuse_missing, value_of
 from .._ops.devices import resolve_device
+from .._ops.memory_order import axes_in_order, copied, is_in_order, laid_out, new_in_order, order_letter
 
 __all__ = [
     "arange",
@@ -36,6 +39,7 @@ __all__ = [
 ]
 
 DeviceArgument = Device | str | None
+ShapeArgument = int | Sequence[int]
 
 
 def _dtype_or(dtype: DType | None, number_type: type) -> DType:
@@ -44,32 +48,45 @@ def _dtype_or(dtype: DType | None, number_type: type) -> DType:
 
 def _number(obj: Any) -> Any:
     """A Python scalar from one of those, a NumPy scalar or a 0-d array."""
-    number = (
-        obj
-        if type(obj) in NUMBER_TYPES
-        else (memory.to_host(obj._value) if isinstance(obj, Array) else np.asarray(obj)).item()
-    )
+    if type(obj) in NUMBER_TYPES:
+        return obj
+    refuse_missing(obj)
+    array = memory.to_host(obj._value) if isinstance(obj, Array) else np.asarray(obj)
+    number = array.item() if array.dtype.kind not in "mM" else None
     if type(number) not in NUMBER_TYPES:
-        raise TypeError(f"expected a number, not {obj!r}")
+        raise UnsupportedError(f"expected a number, not {obj!r}")
     return number
 
 
-def _like(x: Array, dtype: DType | None, device: DeviceArgument) -> tuple[Shape, dict[str, Any]]:
-    value = value_of(x)
-    return value.shape, {"dtype": value.dtype if dtype is None else dtype, "device": device or value.device}
+def _like(
+    make: Callable[[Device, Shape, DType], Value], a: Any, dtype: Any, order: Any, shape: Any, device: DeviceArgument
+) -> Array:
+    """What `make` gives for the shape, dtype and device of `a`, except for those that are given."""
+    value, letter = value_of(a), order_letter(order)
+    target = value.device if device is None else resolve_device(device)
+    dtype = value.dtype if dtype is None else dtypes.canonical(dtype)
+    shape = value.shape if shape is None else layout.as_shape(shape)
+    if letter == "C":
+        return wrap(make(target, shape, dtype))
+    axes = axes_in_order(value, "A" if letter == "K" and len(shape) != len(value.shape) else letter)
+    if len(shape) != len(axes):
+        axes = sorted(range(len(shape)), reverse=letter == "F" or (letter == "A" and axes != sorted(axes)))
+    return wrap(laid_out(lambda own: make(target, own, dtype), shape, axes))
 
 
 def arange(
-    start: int | float,
-    /,
-    stop: int | float | None = None,
-    step: int | float = 1,
+    start: Any = None,
+    stop: Any = None,
+    step: Any = 1,
+    dtype: Any = None,
     *,
-    dtype: DType | None = None,
     device: DeviceArgument = None,
 ) -> Array:
     """Numbers from `start` up to but not including `stop`. Floats are computed in double precision, then rounded."""
-    start, stop, step = map(_number, (0, start, step) if stop is None else (start, stop, step))
+    if start is None and stop is None:
+        raise TypeError("arange needs a stop")
+    start, stop = (0, start) if stop is None else (0 if start is None else start, stop)
+    start, stop, step = map(_number, (start, stop, 1 if step is None else step))
     if step == 0:
         raise ZeroDivisionError("the step of arange cannot be 0")
     whole = all(isinstance(number, int) for number in (start, stop, step))
@@ -87,28 +104,45 @@ def arange(
 
 
 def asarray(
-    obj: Any, /, *, dtype: DType | None = None, device: DeviceArgument = None, copy: bool | None = None
+    a: Any, dtype: Any = None, order: str | None = None, *, device: DeviceArgument = None, copy: bool | None = None
 ) -> Array:
     """An array from an array, a scalar, nested sequences, a buffer, or a NumPy or pandas object.
 
     NumPy input keeps its dtype; Python floats take the default float. Host data is copied, so `copy=False` refuses
-    it, except for a writable C-contiguous buffer on the `cpu` device.
+    it, except for a writable C-contiguous buffer on the `cpu` device. A copy is row-major unless `order` is given.
     """
     dtype = None if dtype is None else dtypes.canonical(dtype)
-    if not isinstance(obj, Array):
-        return wrap(_shared(obj, dtype, resolve_device(device)) if copy is False else from_object(obj, dtype, device))
-    value = obj._value
+    if not isinstance(a, Array):
+        if order is not None:
+            return _converted_in_order(a, dtype, order_letter(order), device, copy)
+        return wrap(_shared(a, dtype, resolve_device(device)) if copy is False else from_object(a, dtype, device))
+    value = a._value
     target = value.device if device is None else resolve_device(device)
     dtype = value.dtype if dtype is None else dtype
-    if target is value.device and dtype is value.dtype:
-        return wrap(convert(value, dtype)) if copy else obj
+    if (
+        not copy
+        and target is value.device
+        and dtype is value.dtype
+        and (order is None or is_in_order(value, order_letter(order)))
+    ):
+        return a
     if copy is False:
-        raise ValueError(f"an array of {value.dtype} on {value.device} needs a copy to become {dtype} on {target}")
-    return wrap(as_dtype(moved(value, target), dtype))
+        wanted = f"{dtype} on {target}" + (f" in order {order!r}" if order else "")
+        raise ValueError(f"an array of {value.dtype} on {value.device} needs a copy to become {wanted}")
+    if target is not value.device and order is None:
+        return wrap(as_dtype(moved(value, target), dtype))
+    return wrap(copied(moved(value, target), dtype, order_letter(order)))
+
+
+def _converted_in_order(a: Any, dtype: DType | None, letter: str, device: DeviceArgument, copy: bool | None) -> Array:
+    if letter != "C" and isinstance(a, np.ndarray) and a.flags.fnc:
+        return asarray(a.T, dtype, device=device, copy=copy).T
+    return asarray(asarray(a, dtype, device=device, copy=copy), order=letter, copy=None if copy else copy)
 
 
 def _shared(obj: Any, dtype: DType | None, device: Device) -> Value:
     if not device._has_gpu:
+        refuse_missing(obj, dtype)
         array = np.asarray(obj, copy=False)
         dtype = host_dtype(array.dtype) if dtype is None else dtype
         if array.dtype == dtype and array.flags.c_contiguous and array.flags.writeable:
@@ -116,15 +150,22 @@ def _shared(obj: Any, dtype: DType | None, device: Device) -> Value:
     raise ValueError(f"a {type(obj).__name__} cannot become an array on {device} without a copy; pass copy=None")
 
 
-def empty(shape: int | tuple[int, ...], *, dtype: DType | None = None, device: DeviceArgument = None) -> Array:
+def empty(shape: ShapeArgument, dtype: Any = None, order: str | None = None, *, device: DeviceArgument = None) -> Array:
     """An array of arbitrary values."""
-    return wrap(memory.empty(resolve_device(device), layout.as_shape(shape), _dtype_or(dtype, float)))
+    return Array(shape, dtype, order=order, device=device)
 
 
-def empty_like(x: Array, /, *, dtype: DType | None = None, device: DeviceArgument = None) -> Array:
-    """`empty` with the shape, dtype and device of `x`."""
-    shape, options = _like(x, dtype, device)
-    return empty(shape, **options)
+def empty_like(
+    prototype: Any,
+    dtype: Any = None,
+    order: str | None = None,
+    subok: bool = True,
+    shape: ShapeArgument | None = None,
+    *,
+    device: DeviceArgument = None,
+) -> Array:
+    """`empty` with the shape, dtype and device of `prototype`. It is row-major unless `order` is given."""
+    return _like(memory.empty, prototype, dtype, order, shape, device)
 
 
 def _diagonal_offsets(device: Device, rows: int, columns: int, k: int) -> tuple[Value, int]:
@@ -133,115 +174,193 @@ def _diagonal_offsets(device: Device, rows: int, columns: int, k: int) -> tuple[
 
 
 def eye(
-    n_rows: int, n_cols: int | None = None, /, *, k: int = 0, dtype: DType | None = None, device: DeviceArgument = None
+    N: int,
+    M: int | None = None,
+    k: int = 0,
+    dtype: Any = None,
+    order: str | None = None,
+    *,
+    device: DeviceArgument = None,
 ) -> Array:
-    """Ones on diagonal `k`, and zeros elsewhere."""
-    rows, columns = layout.as_shape((n_rows, n_rows if n_cols is None else n_cols))
+    """`N` rows and `M` columns, with ones on diagonal `k` and zeros elsewhere."""
+    rows, columns = layout.as_shape((N, N if M is None else M))
+    if order_letter(order, "CF") == "F":
+        return eye(columns, rows, -operator.index(k), dtype, device=device).T
     dtype, target = _dtype_or(dtype, float), resolve_device(device)
     elementwise.check_size(target, (rows, columns), dtype)
     return wrap(as_dtype(apply(OPS["equal"], *_diagonal_offsets(target, rows, columns, k)), dtype))
 
 
 def full(
-    shape: int | tuple[int, ...],
-    fill_value: complex | Array,
-    *,
-    dtype: DType | None = None,
-    device: DeviceArgument = None,
+    shape: ShapeArgument, fill_value: Any, dtype: Any = None, order: str | None = None, *, device: DeviceArgument = None
 ) -> Array:
     """`fill_value` at every position. It may also be an array that broadcasts to `shape`."""
     shape = layout.as_shape(shape)
     if isinstance(fill_value, np.generic):
         fill_value, dtype = _number(fill_value), host_dtype(fill_value.dtype) if dtype is None else dtype
-    if not isinstance(fill_value, Array) and type(fill_value) in NUMBER_TYPES:
-        return wrap(elementwise.full(resolve_device(device), shape, fill_value, _dtype_or(dtype, type(fill_value))))
-    source = asarray(fill_value, dtype=dtype, device=device)._value
-    if not layout.broadcasts_to(source.shape, shape):
-        raise ValueError(f"could not broadcast a fill value of shape {source.shape} into shape {shape}")
-    result = memory.empty(source.device, shape, source.dtype)
-    memory.assign(result, source)
-    return wrap(result)
+    if type(fill_value) in NUMBER_TYPES:
+        target, dtype = resolve_device(device), _dtype_or(dtype, type(fill_value))
+        if order is None:
+            return wrap(elementwise.full(target, shape, fill_value, dtype))
+        return wrap(new_in_order(lambda own: elementwise.full(target, own, fill_value, dtype), shape, order))
+    source = asarray(fill_value, dtype, device=device)
+    return _filled(empty(shape, source.dtype, order, device=source.device), source)
+
+
+def _filled(result: Array, source: Array) -> Array:
+    if not layout.broadcasts_to(source.shape, result.shape):
+        raise ValueError(f"could not broadcast a fill value of shape {source.shape} into shape {result.shape}")
+    memory.assign(memory.stored(result._value), source._value)
+    return result
 
 
 def full_like(
-    x: Array, /, fill_value: complex | Array, *, dtype: DType | None = None, device: DeviceArgument = None
+    a: Any,
+    fill_value: Any,
+    dtype: Any = None,
+    order: str | None = None,
+    subok: bool = True,
+    shape: ShapeArgument | None = None,
+    *,
+    device: DeviceArgument = None,
 ) -> Array:
-    """`full` with the shape, dtype and device of `x`."""
-    shape, options = _like(x, dtype, device)
-    return full(shape, fill_value, **options)
+    """`full` with the shape, dtype and device of `a`. It is row-major unless `order` is given."""
+    if type(fill_value) in NUMBER_TYPES or isinstance(fill_value, np.generic):
+        number = _number(fill_value)
+        return _like(lambda on, own, kind: elementwise.full(on, own, number, kind), a, dtype, order, shape, device)
+    result = empty_like(a, dtype, order, subok, shape, device=device)
+    return _filled(result, asarray(fill_value, result.dtype, device=result.device))
 
 
 def linspace(
-    start: complex,
-    stop: complex,
-    /,
-    num: int,
-    *,
-    dtype: DType | None = None,
-    device: DeviceArgument = None,
+    start: Any,
+    stop: Any,
+    num: int = 50,
     endpoint: bool = True,
-) -> Array:
-    """`num` evenly spaced numbers, computed in double precision and then rounded. The end points are exact."""
-    start, stop, count = _number(start), _number(stop), operator.index(num)
+    retstep: bool = False,
+    dtype: Any = None,
+    axis: int = 0,
+    *,
+    device: DeviceArgument = None,
+) -> Any:
+    """`num` evenly spaced numbers with exact ends, and their step if `retstep`. Arrays as ends give them along `axis`.
+
+    As in NumPy, they are computed in the precision of the ends, which is double for Python's numbers. The result has
+    the default float, unless `dtype` is given or an end is a floating array.
+    """
+    count = operator.index(num)
     if count < 0:
         raise ValueError(f"the number of samples must be non-negative, not {count}")
-    number_type = complex if complex in (type(start), type(stop)) else float
-    dtype, target = _dtype_or(dtype, number_type), resolve_device(device)
-    intervals = max(count - bool(endpoint), 1)
-    step = (stop - start) / intervals
-    if not np.isfinite(step):
-        step = stop / intervals - start / intervals
-    wide = dtypes.canonical(number_type)
-    last = stop if endpoint and count > 1 else None
-    return wrap(elementwise.progression(target, count, start, step, wide, dtype, last))
+    ends = [
+        each if type(each) in NUMBER_TYPES or hasattr(each, "dtype") else np.asarray(each) for each in (start, stop)
+    ]
+    wide = np.result_type(*[each if type(each) in NUMBER_TYPES else each.dtype for each in ends], 1.0)
+    wide = dtypes.canonical(np.promote_types(wide, np.float32))
+    if dtype is None:
+        own = [
+            each.dtype if isinstance(each, Array) else host_dtype(each.dtype)
+            for each in (start, stop)
+            if isinstance(each, Array | np.ndarray)
+        ]
+        dtype = dtypes.common([*own, complex if wide.kind == "c" else float])
+    dtype = dtypes.canonical(dtype)
+    target = resolve_device(device or next((each.device for each in ends if isinstance(each, Array)), None))
+    intervals = count - bool(endpoint)
+    if any(np.ndim(each) for each in ends):
+        first, last = (asarray(each, wide, device=target) for each in ends)
+        step = (last - first) / max(intervals, 1)
+        samples = arange(count, dtype=dtypes.real_of(wide), device=target)[(..., *[None] * step.ndim)] * step + first
+        if endpoint and count > 1:
+            samples[-1] = last
+        result = wrap(memory.stored(samples._value).moved(0, layout.as_axis(axis, samples.ndim)))
+        result = (wrap(apply(OPS["floor"], result._value)) if dtype.kind in "iu" else result).astype(dtype, copy=False)
+    else:
+        layout.as_axis(axis, 1)
+        first, last = map(_number, ends)
+        step = _step(first, last, max(intervals, 1), wide)
+        exact_end = last if endpoint and count > 1 else None
+        result = wrap(elementwise.progression(target, count, first, step, wide, dtype, exact_end))
+    return (result, step if intervals > 0 else math.nan) if retstep else result
 
 
-def meshgrid(*arrays: Array, indexing: Literal["xy", "ij"] = "xy") -> tuple[Array, ...]:
-    """Coordinate arrays over the grid of the given vectors. They are copies, deferred until needed."""
+def _step(start: complex, stop: complex, intervals: int, dtype: DType) -> Any:
+    """The step as a Python number, rounded as NumPy's is in `dtype`. Unlike NumPy's, it never overflows on the way."""
+    with np.errstate(all="ignore"):
+        first, last = np.array([start, stop], dtype)
+        step = (last - first) / intervals
+        return (step if np.isfinite(step) else last / intervals - first / intervals).item()
+
+
+def meshgrid(
+    *xi: Any, copy: bool = True, sparse: bool = False, indexing: Literal["xy", "ij"] = "xy"
+) -> tuple[Array, ...]:
+    """Coordinate arrays over the grid of the given vectors. If `sparse`, each has length 1 along the others' axes.
+
+    Copies are deferred until needed. Without `copy` they are views, and read-only where they repeat elements.
+    """
     if indexing not in ("xy", "ij"):
         raise ValueError(f"indexing must be 'xy' or 'ij', not {indexing!r}")
-    vectors = [memory.reshaped(value, (value.size,)) for value in map(value_of, arrays)]
+    vectors = [memory.reshaped(value, (value.size,)) for value in each_value(xi)]
     axes = list(range(len(vectors)))
     if indexing == "xy":
         axes[:2] = axes[:2][::-1]
     shape = tuple(vectors[axis].size for axis in axes)
-    grids = (vector[(..., *[None] * (len(axes) - 1 - axis))].broadcast(shape) for vector, axis in zip(vectors, axes))
-    return tuple(wrap(convert(grid, grid.dtype)) for grid in grids)
+    lines = [vector[(*[None] * axis, ..., *[None] * (len(axes) - 1 - axis))] for vector, axis in zip(vectors, axes)]
+    grids = lines if sparse else [line.broadcast(shape) for line in lines]
+    return tuple(wrap(convert(grid, grid.dtype) if copy else grid) for grid in grids)
 
 
-def ones(shape: int | tuple[int, ...], *, dtype: DType | None = None, device: DeviceArgument = None) -> Array:
+def ones(shape: ShapeArgument, dtype: Any = None, order: str | None = None, *, device: DeviceArgument = None) -> Array:
     """An array of ones."""
-    return full(shape, 1.0, dtype=dtype, device=device)
+    return full(shape, 1.0, dtype, order, device=device)
 
 
-def ones_like(x: Array, /, *, dtype: DType | None = None, device: DeviceArgument = None) -> Array:
-    """`ones` with the shape, dtype and device of `x`."""
-    return full_like(x, 1, dtype=dtype, device=device)
+def ones_like(
+    a: Any,
+    dtype: Any = None,
+    order: str | None = None,
+    subok: bool = True,
+    shape: ShapeArgument | None = None,
+    *,
+    device: DeviceArgument = None,
+) -> Array:
+    """`ones` with the shape, dtype and device of `a`. It is row-major unless `order` is given."""
+    return full_like(a, 1, dtype, order, subok, shape, device=device)
 
 
-def _triangle(x: Array, k: int, comparison: str) -> Array:
+def _triangle(x: Any, k: int, comparison: str) -> Array:
     value = value_of(x)
-    if len(value.shape) < 2:
-        raise ValueError(f"a triangle needs at least two dimensions, but the shape is {value.shape}")
-    inside = apply(OPS[comparison], *_diagonal_offsets(value.device, value.shape[-2], value.shape[-1], k))
+    if not value.shape:
+        raise ValueError("a triangle needs at least one dimension, but the shape is ()")
+    # As in NumPy, a vector stands for the square matrix with that in each row.
+    rows, columns = (value.shape * 2)[-2:]
+    inside = apply(OPS[comparison], *_diagonal_offsets(value.device, rows, columns, k))
     return wrap(apply(OPS["where"], inside, value, False))
 
 
-def tril(x: Array, /, *, k: int = 0) -> Array:
-    """The matrices of `x` with zeros above diagonal `k`."""
-    return _triangle(x, k, "less_equal")
+def tril(m: Any, k: int = 0) -> Array:
+    """The matrices of `m` with zeros above diagonal `k`."""
+    return _triangle(m, k, "less_equal")
 
 
-def triu(x: Array, /, *, k: int = 0) -> Array:
-    """The matrices of `x` with zeros below diagonal `k`."""
-    return _triangle(x, k, "greater_equal")
+def triu(m: Any, k: int = 0) -> Array:
+    """The matrices of `m` with zeros below diagonal `k`."""
+    return _triangle(m, k, "greater_equal")
 
 
-def zeros(shape: int | tuple[int, ...], *, dtype: DType | None = None, device: DeviceArgument = None) -> Array:
+def zeros(shape: ShapeArgument, dtype: Any = None, order: str | None = None, *, device: DeviceArgument = None) -> Array:
     """An array of zeros."""
-    return full(shape, 0.0, dtype=dtype, device=device)
+    return full(shape, 0.0, dtype, order, device=device)
 
 
-def zeros_like(x: Array, /, *, dtype: DType | None = None, device: DeviceArgument = None) -> Array:
-    """`zeros` with the shape, dtype and device of `x`."""
-    return full_like(x, 0, dtype=dtype, device=device)
+def zeros_like(
+    a: Any,
+    dtype: Any = None,
+    order: str | None = None,
+    subok: bool = True,
+    shape: ShapeArgument | None = None,
+    *,
+    device: DeviceArgument = None,
+) -> Array:
+    """`zeros` with the shape, dtype and device of `a`. It is row-major unless `order` is given."""
+    return full_like(a, 0, dtype, order, subok, shape, device=device)

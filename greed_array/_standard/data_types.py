@@ -11,7 +11,7 @@ from .._core.device import Device
 from .._core.dtypes import NUMBER_TYPES, DType
 from .creation import asarray
 
-__all__ = ["astype", "can_cast", "finfo", "iinfo", "isdtype", "result_type"]
+__all__ = ["FloatInfo", "IntegerInfo", "astype", "can_cast", "finfo", "iinfo", "isdtype", "result_type"]
 
 _KINDS = {
     "bool": "b",
@@ -22,6 +22,10 @@ _KINDS = {
     "complex floating": "c",
     "numeric": "iufc",
 }
+_MORE_LIMITS = frozenset({
+    "epsneg", "iexp", "machep", "maxexp", "minexp", "negep", "nexp", "nmant", "precision", "resolution",
+    "smallest_subnormal",
+})  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,12 @@ class FloatInfo:
     def tiny(self) -> float:
         """NumPy's name for `smallest_normal`."""
         return self.smallest_normal
+
+    def __getattr__(self, name: str) -> Any:
+        """NumPy's other attributes, such as `nmant` and `resolution`."""
+        if name not in _MORE_LIMITS:
+            raise AttributeError(f"'FloatInfo' object has no attribute {name!r}")
+        return np.asarray(getattr(np.finfo(self.dtype), name)).item()
 
 
 @dataclass(frozen=True)
@@ -60,9 +70,9 @@ def astype(x: Array, dtype: DType, /, *, copy: bool = True, device: Device | str
     return asarray(x, dtype=dtypes.canonical(dtype), device=device, copy=True if copy else None)
 
 
-def can_cast(from_: DType | Array, to: DType, /) -> bool:
-    """Whether `to` holds every value of `from_`, by NumPy's rule of safe casts."""
-    return bool(np.can_cast(_dtype_of(from_), dtypes.canonical(to)))
+def can_cast(from_: Any, to: Any, casting: Any = "safe") -> bool:
+    """Whether `to` holds every value of `from_`, or by another of NumPy's rules of `casting`."""
+    return bool(np.can_cast(from_.dtype if isinstance(from_, Array) else from_, to, casting))
 
 
 def finfo(type: DType | Array, /) -> FloatInfo:

@@ -1,16 +1,14 @@
 """The standard's elementwise functions. Integers given to a floating-point function become the default float."""
 
-from typing import Any
+from typing import Any, Unpack
 
-import numpy as np
-
+from .._array.arguments import as_array
 from .._array.array import Array, wrap
-from .._core import dtypes, memory
-from .._core.dtypes import DType
-from .._core.elementwise import apply, as_dtype, convert
-from .._core.ops import OPS
-from .._ops import operators
-from .._ops.conversion import operands_of, value_of
+from .._array.outputs import delivered
+from .._array.ufunc import BinaryUfunc, Options, UnaryUfunc
+from .._ops import rounding
+from .._ops.conversion import value_of
+from .._ops.ufunc_options import finished
 
 __all__ = [
     "abs",
@@ -82,374 +80,119 @@ __all__ = [
     "trunc",
 ]
 
+abs = UnaryUfunc("abs", "The absolute value; real for complex input.")
+acos = UnaryUfunc("acos", "The inverse cosine.")
+acosh = UnaryUfunc("acosh", "The inverse hyperbolic cosine.")
+add = BinaryUfunc("add", "`x1 + x2`.")
+asin = UnaryUfunc("asin", "The inverse sine.")
+asinh = UnaryUfunc("asinh", "The inverse hyperbolic sine.")
+atan = UnaryUfunc("atan", "The inverse tangent.")
+atan2 = BinaryUfunc("atan2", "The angle of the point (x2, x1), from -pi to pi.")
+atanh = UnaryUfunc("atanh", "The inverse hyperbolic tangent.")
+bitwise_and = BinaryUfunc("bitwise_and", "`x1 & x2`.")
+bitwise_invert = UnaryUfunc("bitwise_invert", "Flips every bit; for bool, the logical negation.")
+bitwise_left_shift = BinaryUfunc("bitwise_left_shift", "`x1 << x2`; 0 once every bit is shifted out.")
+bitwise_or = BinaryUfunc("bitwise_or", "`x1 | x2`.")
+bitwise_right_shift = BinaryUfunc("bitwise_right_shift", "`x1 >> x2`, keeping the sign.")
+bitwise_xor = BinaryUfunc("bitwise_xor", "`x1 ^ x2`.")
+ceil = UnaryUfunc("ceil", "Rounds toward plus infinity.")
+conj = UnaryUfunc("conj", "The complex conjugate.")
+copysign = BinaryUfunc("copysign", "The magnitude of `x1` with the sign bit of `x2`.")
+cos = UnaryUfunc("cos", "The cosine, of radians of any size.")
+cosh = UnaryUfunc("cosh", "The hyperbolic cosine.")
+divide = BinaryUfunc("divide", "`x1 / x2`. Unlike in NumPy, integers give the default float.")
+equal = BinaryUfunc("equal", "`x1 == x2`.")
+exp = UnaryUfunc("exp", "e to the power `x`.")
+expm1 = UnaryUfunc("expm1", "`exp(x) - 1`, accurate near 0.")
+floor = UnaryUfunc("floor", "Rounds toward minus infinity.")
+floor_divide = BinaryUfunc("floor_divide", "`x1 // x2`. An integer divided by 0 gives 0.")
+greater = BinaryUfunc("greater", "`x1 > x2`.")
+greater_equal = BinaryUfunc("greater_equal", "`x1 >= x2`.")
+hypot = BinaryUfunc("hypot", "`sqrt(x1**2 + x2**2)`, with no overflow on the way.")
+isfinite = UnaryUfunc("isfinite", "Whether an element is neither infinite nor NaN.")
+isinf = UnaryUfunc("isinf", "Whether an element, or either part of it, is infinite.")
+isnan = UnaryUfunc("isnan", "Whether an element, or either part of it, is NaN.")
+less = BinaryUfunc("less", "`x1 < x2`.")
+less_equal = BinaryUfunc("less_equal", "`x1 <= x2`.")
+log = UnaryUfunc("log", "The natural logarithm.")
+log10 = UnaryUfunc("log10", "The base-10 logarithm.")
+log1p = UnaryUfunc("log1p", "`log(1 + x)`, accurate near 0.")
+log2 = UnaryUfunc("log2", "The base-2 logarithm.")
+logaddexp = BinaryUfunc("logaddexp", "`log(exp(x1) + exp(x2))`, with no overflow on the way.")
+logical_and = BinaryUfunc("logical_and", "Whether both are non-zero.")
+logical_not = UnaryUfunc("logical_not", "Whether an element is zero.")
+logical_or = BinaryUfunc("logical_or", "Whether either is non-zero.")
+logical_xor = BinaryUfunc("logical_xor", "Whether exactly one is non-zero.")
+maximum = BinaryUfunc("maximum", "The greater of the two; NaN if either is.")
+minimum = BinaryUfunc("minimum", "The lesser of the two; NaN if either is.")
+multiply = BinaryUfunc("multiply", "`x1 * x2`.")
+negative = UnaryUfunc("negative", "`-x`.")
+nextafter = BinaryUfunc("nextafter", "The float next to `x1` in the direction of `x2`.")
+not_equal = BinaryUfunc("not_equal", "`x1 != x2`.")
+positive = UnaryUfunc("positive", "A copy of `x`.")
+pow = BinaryUfunc(
+    "pow", "`x1 ** x2`. Negative integers in an array of exponents give the power rounded toward zero; NumPy raises."
+)
+reciprocal = UnaryUfunc("reciprocal", "`1 / x`. Unlike in NumPy, integers give the default float.")
+remainder = BinaryUfunc("remainder", "`x1 % x2`, with the sign of `x2`.")
+sign = UnaryUfunc("sign", "-1, 0, 1 or NaN; `x / abs(x)` for complex input.")
+signbit = UnaryUfunc("signbit", "Whether the sign bit is set, as it is for -0.")
+sin = UnaryUfunc("sin", "The sine, of radians of any size.")
+sinh = UnaryUfunc("sinh", "The hyperbolic sine.")
+sqrt = UnaryUfunc("sqrt", "The square root, correctly rounded for real input.")
+square = UnaryUfunc("square", "`x * x`.")
+subtract = BinaryUfunc("subtract", "`x1 - x2`.")
+tan = UnaryUfunc("tan", "The tangent, of radians of any size.")
+tanh = UnaryUfunc("tanh", "The hyperbolic tangent.")
+trunc = UnaryUfunc("trunc", "Rounds toward zero.")
+
+
+def clip(
+    a: Any,
+    min: Any = None,
+    max: Any = None,
+    out: Any = None,
+    *,
+    a_min: Any = None,
+    a_max: Any = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Limits `a` to a range; NaN in any operand gives NaN. Unlike in NumPy, bounds of its own kind never widen `a`."""
+    result = finished(rounding.clipped(a, _bound(min, a_min), _bound(max, a_max), promotes=False), out, **options)
+    return wrap(result) if out is None else result
+
+
+def promoting_clip(
+    a: Any,
+    a_min: Any = None,
+    a_max: Any = None,
+    out: Any = None,
+    *,
+    min: Any = None,
+    max: Any = None,
+    **options: Unpack[Options],
+) -> Array:
+    """`numpy.clip`, whose result has the dtype that `a` and the bounds promote to."""
+    result = finished(rounding.clipped(a, _bound(min, a_min), _bound(max, a_max), promotes=True), out, **options)
+    return wrap(result) if out is None else result
+
+
+def _bound(one: Any, other: Any) -> Any:
+    if one is not None and other is not None:
+        raise ValueError("a bound of clip was given twice, as `min` or `max` and as `a_min` or `a_max`")
+    return other if one is None else one
 
-def _unary(name: str, x: Any) -> Array:
-    return wrap(apply(OPS[name], x._value if type(x) is Array else value_of(x)))
 
-
-def _binary(name: str, x1: Any, x2: Any) -> Array:
-    if type(x1) is Array:
-        if type(x2) is Array:
-            return wrap(operators.binary(OPS[name], x1._value, x2._value))
-        if type(x2) in dtypes.NUMBER_TYPES:
-            return wrap(operators.binary(OPS[name], x1._value, x2))
-    return wrap(operators.binary(OPS[name], *operands_of(x1, x2)))
-
-
-def abs(x: Array, /) -> Array:
-    """The absolute value; real for complex input."""
-    return _unary("abs", x)
-
-
-def acos(x: Array, /) -> Array:
-    """The inverse cosine."""
-    return _unary("acos", x)
-
-
-def acosh(x: Array, /) -> Array:
-    """The inverse hyperbolic cosine."""
-    return _unary("acosh", x)
-
-
-def add(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 + x2`."""
-    return _binary("add", x1, x2)
-
-
-def asin(x: Array, /) -> Array:
-    """The inverse sine."""
-    return _unary("asin", x)
-
-
-def asinh(x: Array, /) -> Array:
-    """The inverse hyperbolic sine."""
-    return _unary("asinh", x)
-
-
-def atan(x: Array, /) -> Array:
-    """The inverse tangent."""
-    return _unary("atan", x)
-
-
-def atan2(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """The angle of the point (x2, x1), from -pi to pi."""
-    return _binary("atan2", x1, x2)
-
-
-def atanh(x: Array, /) -> Array:
-    """The inverse hyperbolic tangent."""
-    return _unary("atanh", x)
-
-
-def bitwise_and(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 & x2`."""
-    return _binary("bitwise_and", x1, x2)
-
-
-def bitwise_invert(x: Array, /) -> Array:
-    """Flips every bit; for bool, the logical negation."""
-    return _unary("bitwise_invert", x)
-
-
-def bitwise_left_shift(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 << x2`; 0 once every bit is shifted out."""
-    return _binary("bitwise_left_shift", x1, x2)
-
-
-def bitwise_or(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 | x2`."""
-    return _binary("bitwise_or", x1, x2)
-
-
-def bitwise_right_shift(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 >> x2`, keeping the sign."""
-    return _binary("bitwise_right_shift", x1, x2)
-
-
-def bitwise_xor(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 ^ x2`."""
-    return _binary("bitwise_xor", x1, x2)
-
-
-def ceil(x: Array, /) -> Array:
-    """Rounds toward plus infinity."""
-    return _unary("ceil", x)
-
-
-def clip(x: Array, /, min: Array | float | None = None, max: Array | float | None = None) -> Array:
-    """Limits `x` to a range; NaN in any operand gives NaN. Unlike in NumPy, bounds of its own kind never widen `x`."""
-    value, low, high = operands_of(wrap(value_of(x)), *(0 if bound is None else bound for bound in (min, max)))
-    dtype = value.dtype
-    if dtype.kind in "iu":
-        # A bound beyond the dtype's range limits nothing.
-        min = None if type(low) is int and low < 0 and not dtypes.holds(dtype, low) else min
-        max = None if type(high) is int and high > 0 and not dtypes.holds(dtype, high) else max
-    result = value
-    for bound, operand, name in ((min, low, "maximum"), (max, high, "minimum")):
-        if bound is not None:
-            result = apply(OPS[name], result, _saturated(operand, dtype))
-    narrows = dtype.kind == "f" and result.dtype is not dtype
-    return wrap(convert(result, dtype) if result is value or narrows else result)
-
-
-def _saturated(bound: Any, dtype: DType) -> Any:
-    """An array of integer bounds in the integer `dtype`, with those beyond its range at its ends."""
-    if type(bound) in dtypes.NUMBER_TYPES or bound.dtype.kind not in "iu" or dtype.kind not in "iu":
-        return bound
-    for name, end in (("maximum", np.iinfo(dtype).min), ("minimum", np.iinfo(dtype).max)):
-        if bound.dtype is not dtype and dtypes.holds(bound.dtype, end):
-            bound = apply(OPS[name], bound, end)
-    return as_dtype(bound, dtype)
-
-
-def conj(x: Array, /) -> Array:
-    """The complex conjugate."""
-    return _unary("conj", x)
-
-
-def copysign(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """The magnitude of `x1` with the sign bit of `x2`."""
-    return _binary("copysign", x1, x2)
-
-
-def cos(x: Array, /) -> Array:
-    """The cosine, of radians of any size."""
-    return _unary("cos", x)
-
-
-def cosh(x: Array, /) -> Array:
-    """The hyperbolic cosine."""
-    return _unary("cosh", x)
-
-
-def divide(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 / x2`. Unlike in NumPy, integers give the default float."""
-    return _binary("divide", x1, x2)
-
-
-def equal(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 == x2`."""
-    return _binary("equal", x1, x2)
-
-
-def exp(x: Array, /) -> Array:
-    """e to the power `x`."""
-    return _unary("exp", x)
-
-
-def expm1(x: Array, /) -> Array:
-    """`exp(x) - 1`, accurate near 0."""
-    return _unary("expm1", x)
-
-
-def floor(x: Array, /) -> Array:
-    """Rounds toward minus infinity."""
-    return _unary("floor", x)
-
-
-def floor_divide(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 // x2`. An integer divided by 0 gives 0."""
-    return _binary("floor_divide", x1, x2)
-
-
-def greater(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 > x2`."""
-    return _binary("greater", x1, x2)
-
-
-def greater_equal(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 >= x2`."""
-    return _binary("greater_equal", x1, x2)
-
-
-def hypot(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`sqrt(x1**2 + x2**2)`, with no overflow on the way."""
-    return _binary("hypot", x1, x2)
-
-
-def imag(x: Array, /) -> Array:
+def imag(val: Any) -> Array:
     """A view of the imaginary parts; zeros for real input."""
-    value = value_of(x)
-    return wrap(memory.stored(value).part(1)) if value.dtype.kind == "c" else _unary("imag", x)
+    return as_array(val).imag
 
 
-def isfinite(x: Array, /) -> Array:
-    """Whether an element is neither infinite nor NaN."""
-    return _unary("isfinite", x)
-
-
-def isinf(x: Array, /) -> Array:
-    """Whether an element, or either part of it, is infinite."""
-    return _unary("isinf", x)
-
-
-def isnan(x: Array, /) -> Array:
-    """Whether an element, or either part of it, is NaN."""
-    return _unary("isnan", x)
-
-
-def less(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 < x2`."""
-    return _binary("less", x1, x2)
-
-
-def less_equal(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 <= x2`."""
-    return _binary("less_equal", x1, x2)
-
-
-def log(x: Array, /) -> Array:
-    """The natural logarithm."""
-    return _unary("log", x)
-
-
-def log10(x: Array, /) -> Array:
-    """The base-10 logarithm."""
-    return _unary("log10", x)
-
-
-def log1p(x: Array, /) -> Array:
-    """`log(1 + x)`, accurate near 0."""
-    return _unary("log1p", x)
-
-
-def log2(x: Array, /) -> Array:
-    """The base-2 logarithm."""
-    return _unary("log2", x)
-
-
-def logaddexp(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`log(exp(x1) + exp(x2))`, with no overflow on the way."""
-    return _binary("logaddexp", x1, x2)
-
-
-def logical_and(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """Whether both are non-zero."""
-    return _binary("logical_and", x1, x2)
-
-
-def logical_not(x: Array, /) -> Array:
-    """Whether an element is zero."""
-    return _unary("logical_not", x)
-
-
-def logical_or(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """Whether either is non-zero."""
-    return _binary("logical_or", x1, x2)
-
-
-def logical_xor(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """Whether exactly one is non-zero."""
-    return _binary("logical_xor", x1, x2)
-
-
-def maximum(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """The greater of the two; NaN if either is."""
-    return _binary("maximum", x1, x2)
-
-
-def minimum(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """The lesser of the two; NaN if either is."""
-    return _binary("minimum", x1, x2)
-
-
-def multiply(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 * x2`."""
-    return _binary("multiply", x1, x2)
-
-
-def negative(x: Array, /) -> Array:
-    """`-x`."""
-    return _unary("negative", x)
-
-
-def nextafter(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """The float next to `x1` in the direction of `x2`."""
-    return _binary("nextafter", x1, x2)
-
-
-def not_equal(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 != x2`."""
-    return _binary("not_equal", x1, x2)
-
-
-def positive(x: Array, /) -> Array:
-    """A copy of `x`."""
-    return _unary("positive", x)
-
-
-def pow(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 ** x2`. Negative integers in an array of exponents give the power rounded toward zero; NumPy raises."""
-    return _binary("pow", x1, x2)
-
-
-def real(x: Array, /) -> Array:
+def real(val: Any) -> Array:
     """A view of the real parts."""
-    value = value_of(x)
-    view = memory.stored(value)
-    return wrap(view.part(0) if value.dtype.kind == "c" else view)
+    return as_array(val).real
 
 
-def reciprocal(x: Array, /) -> Array:
-    """`1 / x`. Unlike in NumPy, integers give the default float."""
-    return _unary("reciprocal", x)
-
-
-def remainder(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 % x2`, with the sign of `x2`."""
-    return _binary("remainder", x1, x2)
-
-
-def round(x: Array, /) -> Array:
-    """Rounds to the nearest whole number, and halves to the even one."""
-    return _unary("round", x)
-
-
-def sign(x: Array, /) -> Array:
-    """-1, 0, 1 or NaN; `x / abs(x)` for complex input."""
-    return _unary("sign", x)
-
-
-def signbit(x: Array, /) -> Array:
-    """Whether the sign bit is set, as it is for -0."""
-    return _unary("signbit", x)
-
-
-def sin(x: Array, /) -> Array:
-    """The sine, of radians of any size."""
-    return _unary("sin", x)
-
-
-def sinh(x: Array, /) -> Array:
-    """The hyperbolic sine."""
-    return _unary("sinh", x)
-
-
-def sqrt(x: Array, /) -> Array:
-    """The square root, correctly rounded for real input."""
-    return _unary("sqrt", x)
-
-
-def square(x: Array, /) -> Array:
-    """`x * x`."""
-    return _unary("square", x)
-
-
-def subtract(x1: Array | complex, x2: Array | complex, /) -> Array:
-    """`x1 - x2`."""
-    return _binary("subtract", x1, x2)
-
-
-def tan(x: Array, /) -> Array:
-    """The tangent, of radians of any size."""
-    return _unary("tan", x)
-
-
-def tanh(x: Array, /) -> Array:
-    """The hyperbolic tangent."""
-    return _unary("tanh", x)
-
-
-def trunc(x: Array, /) -> Array:
-    """Rounds toward zero."""
-    return _unary("trunc", x)
+def round(a: Any, decimals: int = 0, out: Any = None) -> Array:
+    """Rounds to this many decimals, and halves to the even neighbour."""
+    return delivered(rounding.rounded(value_of(a), decimals), out)

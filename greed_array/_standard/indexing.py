@@ -6,33 +6,26 @@ from typing import Any
 import numpy as np
 
 from .._array.array import Array, wrap
+from .._array.outputs import delivered
 from .._core import dtypes, layout, memory, placement
-from .._core.elementwise import as_dtype
 from .._core.locking import lock
 from .._core.values import Value, host_view
+from .._ops import selecting
 from .._ops.conversion import assigned_value, value_of
 from .._ops.indexing import INDEXED_WORK
 from .._ops.positions import common_shape, fitted, gpu_ramp, index_value
+from .._ops.shaping import flattened
 
 __all__ = ["put_along_axis", "take", "take_along_axis"]
 
 
-def take(x: Array, indices: Array, /, *, axis: int | None = None) -> Array:
-    """The elements at `indices` along `axis`. As in NumPy, they may have any shape, and no axis means `x` flattened.
+def take(a: Any, indices: Any, axis: int | None = None, out: Any = None, mode: str = "raise") -> Array:
+    """The elements at `indices`, of any shape, along `axis`. No axis means `a` flattened.
 
     An index out of range raises IndexError: at once if the host holds it, else by the next read or `synchronize`.
+    `mode` "wrap" or "clip" brings it into range instead.
     """
-    value = value_of(x)
-    index = index_value(indices, value.device)
-    if index is None:
-        raise TypeError(f"take needs integer indices, not {getattr(indices, 'dtype', type(indices).__name__)}")
-    if index.dtype is dtypes.bool_:
-        index = as_dtype(index, dtypes.uint8)
-    if axis is None or not value.shape:
-        value = value if len(value.shape) == 1 else memory.reshaped(value, (value.size,))
-    axis = 0 if axis is None else layout.as_axis(axis, len(value.shape))
-    work = INDEXED_WORK * index.size * value.size // max(value.shape[axis], 1)
-    return wrap(placement.executor_for(work, value, index).gather(value, [index], "take", axis))
+    return delivered(selecting.picked(a, indices, axis, mode), out)
 
 
 def _along_axis(value: Value, indices: Any, axis: int, operation: str) -> list[Value]:
@@ -59,26 +52,25 @@ def _along_axis(value: Value, indices: Any, axis: int, operation: str) -> list[V
     return [index if each == axis else whole(each) for each in range(len(shape))]
 
 
-def take_along_axis(x: Array, indices: Array, /, *, axis: int = -1) -> Array:
-    """From each line of `x` along `axis`, the elements at the matching line of `indices`."""
-    value = value_of(x)
+def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
+    """From each line of `arr` along `axis`, the elements at the matching line of `indices`."""
+    value = value_of(arr, indices.device if isinstance(indices, Array) else None)
     if axis is None:
-        value, axis = memory.reshaped(value, (value.size,)), 0
+        value, axis = flattened(value), 0
     key = _along_axis(value, indices, axis, "take_along_axis")
     executor = placement.executor_for(INDEXED_WORK * prod(common_shape(key)), value, *key)
     return wrap(executor.gather(value, key, "take_along_axis"))
 
 
-def put_along_axis(x: Array, indices: Array, /, values: Array | complex, axis: int | None = -1) -> None:
+def put_along_axis(arr: Array, indices: Any, values: Any, axis: int | None = -1) -> None:
     """Writes `values` where `take_along_axis` would read. Among repeated indices the last wins."""
-    if not isinstance(x, Array):
-        raise TypeError(f"put_along_axis writes in place, so it needs a greed_array array, not {type(x).__name__}")
-    whole = target = memory.stored(x._value)
+    if not isinstance(arr, Array):
+        raise TypeError(f"put_along_axis writes in place, so it needs a greed_array array, not {type(arr).__name__}")
+    target = memory.stored(arr._value)
     if axis is None:
-        target, axis = memory.reshaped(whole, (whole.size,)), 0
+        with selecting.flat_target(target) as flat:
+            return put_along_axis(wrap(flat), indices, values, 0)
     key = _along_axis(target, indices, axis, "put_along_axis")
     source = fitted(assigned_value(values, target), common_shape(key), target.dtype)
     with lock:
         memory.begin_write(0, target, source, *key).scatter(target, key, source, "put_along_axis")
-    if target.storage is not whole.storage:
-        memory.assign(whole, memory.reshaped(target, whole.shape))

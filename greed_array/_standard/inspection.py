@@ -7,7 +7,7 @@ from .._core.layout import MAX_DIMENSIONS
 from .._ops.devices import CPU, gpu_devices, resolve_device
 from .data_types import isdtype
 
-__all__ = ["__array_namespace_info__"]
+__all__ = ["Info", "__array_namespace_info__"]
 
 
 class Info:

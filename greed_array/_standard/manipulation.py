@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
-from math import prod
 from typing import Any
 
 import numpy as np
 
+from .._array.arguments import as_array, as_arrays
 from .._array.array import Array, wrap
+from .._array.outputs import delivered
 from .._core import dtypes, elementwise, layout, memory, placement
 from .._core.layout import Axes, Shape
 from .._core.values import Value, View
 from .._host import shortcuts
-from .._ops.conversion import each_value, value_of
+from .._ops import selecting, shaping
+from .._ops.conversion import each_value, value_of, view_of
+from .._ops.outputs import check_cast, checked_output
 
 __all__ = [
     "broadcast_arrays",
@@ -23,6 +26,7 @@ __all__ = [
     "flip",
     "moveaxis",
     "permute_dims",
+    "repeat",
     "reshape",
     "roll",
     "squeeze",
@@ -32,16 +36,22 @@ __all__ = [
 ]
 
 
-def view_of(x: Array) -> View:
-    """The view behind an array argument, computed now if it was deferred."""
-    return memory.stored(value_of(x))
-
-
-def _values(arrays: Sequence[Array], operation: str) -> list[Value]:
+def _values(arrays: Sequence[Any], operation: str, out: Any, dtype: Any, casting: str) -> list[Value]:
+    """The values to join, converted if NumPy's `dtype` or `out` asks for one dtype."""
     arrays = list(arrays)
     if not arrays:
         raise ValueError(f"{operation} needs at least one array")
-    return each_value(arrays)
+    if out is not None:
+        if dtype is not None:
+            raise TypeError(f"{operation} takes only one of `out` and `dtype`")
+        dtype = checked_output(out).dtype
+    values = each_value(arrays, dtype)
+    if dtype is None and casting == "same_kind":
+        return values
+    dtype = dtypes.common({value.dtype for value in values}) if dtype is None else dtypes.canonical(dtype)
+    for value in values:
+        check_cast(value.dtype, dtype, casting)
+    return [elementwise.as_dtype(value, dtype) for value in values]
 
 
 def _assembled(
@@ -78,9 +88,10 @@ def joined(values: Sequence[Value], axis: int) -> View:
     return _assembled(values, shape, np.concatenate, axis, places)
 
 
-def broadcast_arrays(*arrays: Array) -> tuple[Array, ...]:
+def broadcast_arrays(*args: Any, subok: bool = False) -> tuple[Array, ...]:
     """Views of the arrays in their common shape."""
-    shape = layout.broadcast_shapes(*(value_of(x).shape for x in arrays))
+    arrays = as_arrays(*args)
+    shape = layout.broadcast_shapes(*(x.shape for x in arrays))
     return tuple(broadcast_to(x, shape) for x in arrays)
 
 
@@ -89,79 +100,77 @@ def broadcast_shapes(*shapes: tuple[int | None, ...]) -> tuple[int | None, ...]:
     return layout.broadcast_shapes(*map(layout.as_shape, shapes))
 
 
-def broadcast_to(x: Array, /, shape: tuple[int, ...]) -> Array:
-    """A view of `x` in a larger shape. It is read-only if it repeats elements."""
-    value, shape = value_of(x), layout.as_shape(shape)
-    if not layout.broadcasts_to(value.shape, shape):
-        raise ValueError(f"cannot broadcast shape {value.shape} to shape {shape}")
-    return x if isinstance(x, Array) and value.shape == shape else wrap(memory.stored(value).broadcast(shape))
+def broadcast_to(array: Any, shape: int | tuple[int, ...], subok: bool = False) -> Array:
+    """A view of `array` in a larger shape. It is read-only if it repeats elements."""
+    x, shape = as_array(array), layout.as_shape(shape)
+    if not layout.broadcasts_to(x.shape, shape):
+        raise ValueError(f"cannot broadcast shape {x.shape} to shape {shape}")
+    return x if x.shape == shape else wrap(view_of(x).broadcast(shape))
 
 
-def concat(arrays: tuple[Array, ...] | list[Array], /, *, axis: int | None = 0) -> Array:
+def concat(
+    arrays: Sequence[Any], /, axis: int | None = 0, out: Any = None, *, dtype: Any = None, casting: str = "same_kind"
+) -> Array:
     """Joins arrays along an existing axis, or flattened if `axis` is None."""
-    values = _values(arrays, "concat")
+    values = _values(arrays, "concat", out, dtype, casting)
     if axis is None:
-        return wrap(joined([memory.reshaped(value, (value.size,)) for value in values], 0))
+        values, axis = list(map(shaping.flattened, values)), 0
     if not values[0].shape:
         raise ValueError("zero-dimensional arrays cannot be concatenated; use stack")
-    return wrap(joined(values, layout.as_axis(axis, len(values[0].shape))))
+    return delivered(joined(values, layout.as_axis(axis, len(values[0].shape))), out)
 
 
-def expand_dims(x: Array, /, axis: int | tuple[int, ...]) -> Array:
+def expand_dims(a: Any, axis: int | tuple[int, ...]) -> Array:
     """A view with axes of length 1 at these positions of the result."""
-    axes = layout.as_integers(axis)
-    ndim = len(value_of(x).shape) + len(axes)
+    view, axes = view_of(a), layout.as_integers(axis)
+    ndim = len(view.shape) + len(axes)
     axes = layout.as_axes(axes, ndim)
-    return wrap(view_of(x)[tuple(None if each in axes else slice(None) for each in range(ndim))])
+    return wrap(view[tuple(None if each in axes else slice(None) for each in range(ndim))])
 
 
-def flip(x: Array, /, *, axis: Axes = None) -> Array:
+def flip(m: Any, axis: Axes = None) -> Array:
     """A view with the order along these axes reversed."""
-    ndim = len(value_of(x).shape)
-    axes = layout.as_axes(axis, ndim)
-    return wrap(view_of(x)[tuple(slice(None, None, -1 if each in axes else 1) for each in range(ndim))])
+    view = view_of(m)
+    axes = layout.as_axes(axis, len(view.shape))
+    return wrap(view[tuple(slice(None, None, -1 if each in axes else 1) for each in range(len(view.shape)))])
 
 
-def moveaxis(x: Array, source: int | tuple[int, ...], destination: int | tuple[int, ...], /) -> Array:
+def moveaxis(a: Any, source: int | Sequence[int], destination: int | Sequence[int]) -> Array:
     """A view with some axes at new positions, and the rest in their old order."""
-    ndim = len(value_of(x).shape)
+    view = view_of(a)
+    ndim = len(view.shape)
     sources, destinations = layout.as_axes(source, ndim, "source"), layout.as_axes(destination, ndim, "destination")
     if len(sources) != len(destinations):
         raise ValueError(f"source {source} and destination {destination} must have the same number of axes")
     order = [axis for axis in range(ndim) if axis not in sources]
     for position, axis in sorted(zip(destinations, sources)):
         order.insert(position, axis)
-    return wrap(view_of(x).permuted(order))
+    return wrap(view.permuted(order))
 
 
-def permute_dims(x: Array, /, axes: tuple[int, ...]) -> Array:
-    """A view with the axes in this order."""
-    shape = value_of(x).shape
-    order = layout.as_axes(axes, len(shape))
-    if len(order) != len(shape):
-        raise ValueError(f"axes {axes} are not a permutation of the axes of shape {shape}")
-    return wrap(view_of(x).permuted(order))
+def permute_dims(a: Any, axes: Sequence[int] | None = None) -> Array:
+    """A view with the axes in this order, or else reversed."""
+    return wrap(shaping.transposed(a, axes))
 
 
-def reshape(x: Array, /, shape: tuple[int, ...], *, copy: bool | None = None) -> Array:
-    """The same elements, in row-major order, in another shape. One extent may be -1."""
-    value, asked = value_of(x), layout.as_integers(shape)
-    known = prod([extent for extent in asked if extent != -1])
-    target = tuple([value.size // known if extent == -1 and known else extent for extent in asked])
-    if asked.count(-1) > 1 or min(target, default=0) < 0 or prod(target) != value.size:
-        raise ValueError(f"cannot reshape an array of shape {value.shape} into shape {asked}")
-    if copy:
-        value = elementwise.convert(value, value.dtype)
-    if target == value.shape:
-        return x if isinstance(x, Array) and not copy else wrap(value)
-    if copy is False and memory.stored(value).reshaped(target) is None:
-        raise ValueError(f"this view of shape {value.shape} cannot take shape {target} without a copy")
-    return wrap(memory.reshaped(value, layout.as_shape(target)))
+def repeat(a: Any, repeats: Any, axis: int | None = None) -> Array:
+    """Each element along `axis`, or of `a` flattened, `repeats` times over. An array gives each its own count."""
+    return wrap(selecting.repeated(a, repeats, axis))
 
 
-def roll(x: Array, /, shift: int | tuple[int, ...], *, axis: Axes = None) -> Array:
+def reshape(a: Any, /, shape: Any = None, order: str = "C", *, newshape: Any = None, copy: bool | None = None) -> Array:
+    """The same elements in another shape, of which one extent may be -1: a view where the layout allows one.
+
+    `newshape` is NumPy's older name for `shape`.
+    """
+    if (shape is None) == (newshape is None):
+        raise TypeError("reshape takes one shape")
+    return as_array(a).reshape(newshape if shape is None else shape, order=order, copy=copy)
+
+
+def roll(a: Any, shift: int | tuple[int, ...], axis: Axes = None) -> Array:
     """Shifts elements along axes, wrapping around. With no axis, shifts the flattened array."""
-    value, shifts = value_of(x), layout.as_integers(shift)
+    value, shifts = value_of(a), layout.as_integers(shift)
     if axis is None:
         return reshape(roll(reshape(wrap(value), (-1,)), sum(shifts), axis=0), value.shape)
     axes = [layout.as_axis(each, len(value.shape)) for each in layout.as_integers(axis)]
@@ -174,24 +183,22 @@ def roll(x: Array, /, shift: int | tuple[int, ...], *, axis: Axes = None) -> Arr
     for each, (total, extent) in enumerate(zip(totals, value.shape)):
         if extent and (cut := total % extent):
             halves = (((cut, None), (None, -cut)), ((None, cut), (-cut, None)))
-            pieces = [(to.sliced(each, *a), source.sliced(each, *b)) for to, source in pieces for a, b in halves]
+            pieces = [(to.sliced(each, *i), source.sliced(each, *j)) for to, source in pieces for i, j in halves]
     for to, source in pieces:
         memory.assign(to, source)
     return wrap(result)
 
 
-def squeeze(x: Array, /, axis: Axes = None) -> Array:
+def squeeze(a: Any, axis: Axes = None) -> Array:
     """A view without these axes of length 1, or without all such axes."""
-    shape = value_of(x).shape
-    axes = [each for each, n in enumerate(shape) if n == 1] if axis is None else layout.as_axes(axis, len(shape))
-    if any(shape[each] != 1 for each in axes):
-        raise ValueError(f"cannot squeeze axis {axis} of shape {shape}: its length is not 1")
-    return wrap(view_of(x)[tuple(0 if each in axes else slice(None) for each in range(len(shape)))])
+    return wrap(shaping.squeezed(a, axis))
 
 
-def stack(arrays: tuple[Array, ...] | list[Array], /, *, axis: int = 0) -> Array:
+def stack(
+    arrays: Sequence[Any], axis: int = 0, out: Any = None, *, dtype: Any = None, casting: str = "same_kind"
+) -> Array:
     """Joins arrays of one shape along a new axis."""
-    values = _values(arrays, "stack")
+    values = _values(arrays, "stack", out, dtype, casting)
     shape = values[0].shape
     if other := next((value for value in values if value.shape != shape), None):
         raise ValueError(f"all arrays to stack must have the same shape, but got {shape} and {other.shape}")
@@ -201,12 +208,12 @@ def stack(arrays: tuple[Array, ...] | list[Array], /, *, axis: int = 0) -> Array
     def places(result: View) -> Iterator[View]:
         return map(result.moved(axis, 0).__getitem__, range(len(values)))
 
-    return wrap(_assembled(values, shape, np.stack, axis, places))
+    return delivered(_assembled(values, shape, np.stack, axis, places), out)
 
 
-def tile(x: Array, repetitions: tuple[int, ...], /) -> Array:
+def tile(A: Any, reps: int | Sequence[int]) -> Array:
     """Repeats the whole array along each axis."""
-    counts, view = layout.as_shape(repetitions), view_of(x)
+    counts, view = layout.as_shape(reps), memory.stored(value_of(A))
     ndim = max(len(counts), len(view.shape))
     counts, view = (1,) * (ndim - len(counts)) + counts, view[(None,) * (ndim - len(view.shape))]
     pairs = zip(counts, view.shape, view.strides)

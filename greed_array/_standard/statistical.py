@@ -1,68 +1,123 @@
-"""The standard's statistical reductions."""
+"""The standard's statistical functions, with NumPy's arguments.
 
-from typing import Literal
+`where` picks the elements that count, `initial` is one more of them, and `out` receives the result.
+"""
 
-from .._array.array import Array, wrap
-from .._core import dtypes
-from .._core.dtypes import DType
-from .._core.elementwise import apply, as_dtype, widened
+from typing import Any
+
+from .._array.arguments import as_array
+from .._array.array import Array
+from .._array.outputs import delivered
+from .._core.elementwise import apply
 from .._core.layout import Axes
 from .._core.ops import OPS
-from .._core.values import Value
+from .._ops import statistics
 from .._ops.conversion import value_of
-from .._ops.reducing import reduced
 
-__all__ = ["max", "mean", "min", "prod", "std", "sum", "var"]
-
-
-def _accumulated(reducer: Literal["sum", "prod"], x: Array, axis: Axes, dtype: DType | None, keepdims: bool) -> Array:
-    value = value_of(x)
-    dtype = dtypes.summed(value.dtype) if dtype is None else dtypes.canonical(dtype)
-    return wrap(reduced(reducer, widened(value, dtype), axis, keepdims))
+__all__ = ["cumulative_prod", "cumulative_sum", "max", "mean", "min", "prod", "std", "sum", "var"]
 
 
-def _moment(reducer: Literal["mean", "var"], x: Array, axis: Axes, keepdims: bool, correction: float = 0) -> Value:
-    value = value_of(x)
-    if value.dtype.kind in "biu":
-        # float32 would round wide integers, and lose the spread of large ones such as timestamps.
-        exact = widened(value, dtypes.float64 if value.dtype.itemsize > 2 else dtypes.floating(value.dtype))
-        return as_dtype(reduced(reducer, exact, axis, keepdims, correction), dtypes.floating(value.dtype))
-    if value.dtype.kind == "c" and reducer == "var":
-        parts = [reduced("var", apply(OPS[part], value), axis, keepdims, correction) for part in ("real", "imag")]
-        return apply(OPS["add"], *parts)
-    return reduced(reducer, value, axis, keepdims, correction)
-
-
-def sum(x: Array, /, *, axis: Axes = None, dtype: DType | None = None, keepdims: bool = False) -> Array:
+def sum(
+    a: Any,
+    axis: Axes = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Array:
     """The sum. Integers accumulate in 64 bits; floats in a tree along any axis, so long sums stay accurate."""
-    return _accumulated("sum", x, axis, dtype, keepdims)
+    return delivered(statistics.total("sum", a, axis, dtype, out, keepdims, initial, where), out, "unsafe")
 
 
-def prod(x: Array, /, *, axis: Axes = None, dtype: DType | None = None, keepdims: bool = False) -> Array:
+def prod(
+    a: Any,
+    axis: Axes = None,
+    dtype: Any = None,
+    out: Any = None,
+    keepdims: bool = False,
+    initial: Any = None,
+    where: Any = True,
+) -> Array:
     """The product. Integers accumulate in 64 bits."""
-    return _accumulated("prod", x, axis, dtype, keepdims)
+    return delivered(statistics.total("prod", a, axis, dtype, out, keepdims, initial, where), out, "unsafe")
 
 
-def max(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
+def max(
+    a: Any, axis: Axes = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+) -> Array:
     """The greatest element; NaN if there is one."""
-    return wrap(reduced("max", value_of(x), axis, keepdims))
+    return delivered(statistics.folded("max", value_of(a), axis, keepdims, initial, where), out, "unsafe")
 
 
-def min(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
+def min(
+    a: Any, axis: Axes = None, out: Any = None, keepdims: bool = False, initial: Any = None, where: Any = True
+) -> Array:
     """The least element; NaN if there is one."""
-    return wrap(reduced("min", value_of(x), axis, keepdims))
+    return delivered(statistics.folded("min", value_of(a), axis, keepdims, initial, where), out, "unsafe")
 
 
-def mean(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
+def mean(
+    a: Any, axis: Axes = None, dtype: Any = None, out: Any = None, keepdims: bool = False, *, where: Any = True
+) -> Array:
     """The arithmetic mean; NaN for no elements. Unlike in NumPy, integers give the default float."""
-    return wrap(_moment("mean", x, axis, keepdims))
+    return delivered(statistics.mean(a, axis, dtype, out, keepdims, where), out, "unsafe")
 
 
-def var(x: Array, /, *, axis: Axes = None, correction: int | float = 0.0, keepdims: bool = False) -> Array:
-    """The variance, over the count less `correction`; NaN unless that is positive. Accurate for any mean."""
-    return wrap(_moment("var", x, axis, keepdims, float(correction)))
+def var(
+    a: Any,
+    axis: Axes = None,
+    dtype: Any = None,
+    out: Any = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+    mean: Any = None,
+    correction: float | None = None,
+) -> Array:
+    """The variance, over the count less `ddof` or `correction`; NaN unless that is positive. Accurate for any mean."""
+    return delivered(statistics.variance(a, axis, dtype, out, ddof, keepdims, where, mean, correction), out, "unsafe")
 
 
-def std(x: Array, /, *, axis: Axes = None, correction: int | float = 0.0, keepdims: bool = False) -> Array:
+def std(
+    a: Any,
+    axis: Axes = None,
+    dtype: Any = None,
+    out: Any = None,
+    ddof: float = 0,
+    keepdims: bool = False,
+    *,
+    where: Any = True,
+    mean: Any = None,
+    correction: float | None = None,
+) -> Array:
     """The square root of `var`."""
-    return wrap(apply(OPS["sqrt"], _moment("var", x, axis, keepdims, float(correction))))
+    variance = statistics.variance(a, axis, dtype, out, ddof, keepdims, where, mean, correction)
+    return delivered(apply(OPS["sqrt"], variance), out)
+
+
+def cumulative_sum(
+    x: Any, /, *, axis: int | None = None, dtype: Any = None, out: Any = None, include_initial: bool = False
+) -> Array:
+    """Running sums. Integers accumulate in 64 bits; floats in a tree, so long sums round less than NumPy's do."""
+    totals = statistics.running("sum", _with_clear_axis(x, axis, dtype), axis, dtype, out, include_initial)
+    return delivered(totals, out, "unsafe")
+
+
+def cumulative_prod(
+    x: Any, /, *, axis: int | None = None, dtype: Any = None, out: Any = None, include_initial: bool = False
+) -> Array:
+    """Running products. Integers accumulate in 64 bits.
+
+    On the GPU a product of floats that leaves the dtype's range can come back into it, where NumPy's stays 0 or inf.
+    """
+    totals = statistics.running("prod", _with_clear_axis(x, axis, dtype), axis, dtype, out, include_initial)
+    return delivered(totals, out, "unsafe")
+
+
+def _with_clear_axis(x: Any, axis: int | None, dtype: Any) -> Array:
+    array = as_array(x, dtype)
+    if axis is None and array.ndim > 1:
+        raise ValueError(f"a running total needs an axis for an array of shape {array.shape}")
+    return array

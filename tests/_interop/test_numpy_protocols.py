@@ -127,11 +127,10 @@ METHODS = calls("""
 """)
 # We have no counterpart for these functions, or for these arguments.
 ON_THE_HOST = calls("""
-    np.cov(a); np.histogram(a, 3); np.interp(a, [0, 1], v[:2]); np.cbrt(a); np.modf(a); np.unique(gaps); np.gcd(n, 6)
-    np.take(v, [7], mode="wrap"); np.mean(a, where=mask); np.unique(n, axis=0); np.block([[a, b]]); np.cbrt(a, out=b)
-    np.add.at(v, k, 1); np.subtract.reduce(a); np.add.reduceat(v, [0, 2]); np.fill_diagonal(a, 7)
-    a.put([0, 3], 9); np.divmod(a, 2, out=(a, b)); np.nancumprod(gaps, 0, None, b); np.linalg.eigh(square, "U")[0]
-    special.dawsn(a); np.linspace(v, 9, 3); np.putmask(a, mask, b)
+    np.spacing(a); np.spacing(a, out=b); np.emath.sqrt(a); special.wofz(z); np.linalg.qr(a, "raw"); np.var(n, dtype=int)
+    np.sum(a, dtype=np.float16); a.sum(dtype=np.float16); a.mean(0, np.longdouble, v); np.add(a, np.float16(2))
+    np.matmul(a, b, axes=[(1, 0), (0, 1), (0, 1)]); np.add(a, b, signature="dd->d"); a.dot(np.ones(5, np.float16))
+    np.subtract.reduce(a, where=mask, initial=0); np.where(mask, "yes", "no").tolist()
 """)
 
 
@@ -163,6 +162,21 @@ def test_implicit_transfers_decides_on_what_we_lack(call):
             check(call)
 
 
+@pytest.mark.parametrize(
+    "call", calls("""a.sum(axis="x"); np.sum(a, axis="x"); np.invert(a); np.take(a, a); np.add(a, b, out=n)""")
+)
+def test_a_mistake_downloads_nothing(call):
+    own = operands(xp.asarray)
+    with counting() as change, pytest.raises(TypeError) as caught:
+        eval(call, {"np": np} | vars(own))
+    assert (caught.type, change.bytes_downloaded) == (TypeError, 0)
+
+
+def test_our_own_functions_refuse_what_we_lack():
+    with pytest.raises(xp.UnsupportedError, match="float16"):
+        xp.sum(xp.ones(2), dtype=np.float16)
+
+
 def test_numpy_scalars_and_reductions_move_no_data():
     x = xp.asarray(np.arange(6, dtype=np.float32))
     with counting() as change:
@@ -175,7 +189,7 @@ def test_numpy_scalars_and_reductions_move_no_data():
 def test_work_done_by_numpy_is_counted_and_its_result_comes_back():
     x = xp.asarray([8.0, 27.0])
     with counting() as change:
-        result = np.cbrt(x)
+        result = np.spacing(x)
     assert (change.host_ops, change.bytes_downloaded, result.device) == (1, 16, x.device)
 
 
@@ -230,7 +244,9 @@ def test_asarray_gives_a_writable_copy(each_executor):
 
 
 @pytest.mark.uses_host
-@pytest.mark.parametrize("convert", [np.asarray, np.from_dlpack, np.cbrt, np.cov, lambda x: x.argpartition(1)])
+@pytest.mark.parametrize(
+    "convert", [np.asarray, np.from_dlpack, np.spacing, np.emath.sqrt, lambda x: x.sum(dtype="f2")]
+)
 def test_an_implicit_transfer_warns_at_the_callers_line_or_raises_before_it_starts(convert):
     x = xp.asarray([1.0, 2.0])
     with xp.config(implicit_transfers="warn"), warnings.catch_warnings(record=True, action="always") as caught:

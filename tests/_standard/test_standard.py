@@ -1,6 +1,5 @@
 """What array-api-tests found or cannot check. CI does not have that suite."""
 
-import enum
 import inspect
 
 import array_api_strict as strict
@@ -8,6 +7,7 @@ import numpy as np
 import pytest
 
 import greed_array as xp
+from signatures import refused_calls
 from support import DTYPES
 
 # Names of array-api-strict's own, which are not in the standard.
@@ -17,23 +17,6 @@ NOT_STANDARD = {"get_array_api_strict_flags", "set_array_api_strict_flags", "res
 def standard_functions(namespace):
     names = [name for name in namespace.__all__ if inspect.isfunction(getattr(namespace, name))]
     return sorted(set(names) - NOT_STANDARD)
-
-
-def parameters(function):
-    """array-api-strict marks some of the standard's defaults of None with an enumeration of its own."""
-    return [
-        (each.name, each.kind, None if isinstance(each.default, enum.Enum) else each.default)
-        for each in inspect.signature(function).parameters.values()
-    ]
-
-
-@pytest.mark.parametrize(("ours", "theirs"), [(xp, strict), (xp.linalg, strict.linalg), (xp.fft, strict.fft)])
-def test_functions_have_the_standards_signatures_and_a_docstring(ours, theirs):
-    names = standard_functions(theirs)
-    differing = [name for name in names if parameters(getattr(ours, name)) != parameters(getattr(theirs, name))]
-    # These take NumPy's arguments too.
-    assert differing == ["argsort", "isin", "searchsorted", "sort", "squeeze"] * (ours is xp)
-    assert [name for name in names if not getattr(ours, name).__doc__] == []
 
 
 def test_can_cast_follows_the_promotion_rules():
@@ -59,3 +42,11 @@ def test_every_form_of_dlpack_export(dtype):
                 assert ("versioned" in repr(capsule)) == (max_version in [(1, 0), (2, 0)])
             with pytest.raises(BufferError, match="without a copy"):
                 x.__dlpack__(max_version=max_version, dl_device=dl_device, copy=False)
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [(xp, strict), (xp.linalg, strict.linalg), (xp.fft, strict.fft)])
+def test_functions_take_the_standards_calls_and_have_a_docstring(ours, theirs):
+    names = standard_functions(theirs)
+    refused = {name: refused_calls(getattr(ours, name), inspect.signature(getattr(theirs, name))) for name in names}
+    assert {name: calls for name, calls in refused.items() if calls} == {}
+    assert [name for name in names if not getattr(ours, name).__doc__] == []

@@ -1,9 +1,11 @@
-"""The standard's Fourier transforms. Real input is taken everywhere; integers become the default float."""
+"""The Fourier transforms, with NumPy's arguments. Real input is taken everywhere; integers become the default float."""
 
 import operator
 from collections.abc import Sequence
+from typing import Any
 
 from ..._array.array import Array, wrap
+from ..._array.outputs import delivered
 from ..._core import dtypes, layout
 from ..._core.device import Device
 from ..._core.dtypes import DType
@@ -17,81 +19,99 @@ from .transforming import Norm, along_axes, along_axis
 
 __all__ = [
     "fft",
+    "fft2",
     "fftfreq",
     "fftn",
     "fftshift",
     "hfft",
     "ifft",
+    "ifft2",
     "ifftn",
     "ifftshift",
     "ihfft",
     "irfft",
+    "irfft2",
     "irfftn",
     "rfft",
+    "rfft2",
     "rfftfreq",
     "rfftn",
 ]
 
+Sizes = Sequence[int] | None
 
-def fft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+
+def fft(a: Any, n: int | None = None, axis: int = -1, norm: Norm = "backward", out: Any = None) -> Array:
     """The transform along `axis`, after cutting or padding it with zeros to length `n`."""
-    return wrap(along_axis(value_of(x), "complex", n, axis, norm, inverse=False))
+    return delivered(along_axis(value_of(a), "complex", n, axis, norm, inverse=False), out)
 
 
-def ifft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def ifft(a: Any, n: int | None = None, axis: int = -1, norm: Norm = "backward", out: Any = None) -> Array:
     """The inverse of `fft`."""
-    return wrap(along_axis(value_of(x), "complex", n, axis, norm, inverse=True))
+    return delivered(along_axis(value_of(a), "complex", n, axis, norm, inverse=True), out)
 
 
-def fftn(
-    x: Array, /, *, s: Sequence[int] | None = None, axes: Sequence[int] | None = None, norm: Norm = "backward"
-) -> Array:
+def fftn(a: Any, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward", out: Any = None) -> Array:
     """The transform along each of `axes`, at the lengths `s`. By default, all axes or the last `len(s)`."""
-    return wrap(along_axes(value_of(x), "complex", s, axes, norm, inverse=False))
+    return delivered(along_axes(value_of(a), "complex", s, axes, norm, inverse=False), out)
 
 
-def ifftn(
-    x: Array, /, *, s: Sequence[int] | None = None, axes: Sequence[int] | None = None, norm: Norm = "backward"
-) -> Array:
+def ifftn(a: Any, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward", out: Any = None) -> Array:
     """The inverse of `fftn`."""
-    return wrap(along_axes(value_of(x), "complex", s, axes, norm, inverse=True))
+    return delivered(along_axes(value_of(a), "complex", s, axes, norm, inverse=True), out)
 
 
-def rfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def rfft(a: Any, n: int | None = None, axis: int = -1, norm: Norm = "backward", out: Any = None) -> Array:
     """The first `n // 2 + 1` terms of the transform of real input. The rest are their conjugates."""
-    return wrap(along_axis(value_of(x), "from_real", n, axis, norm, inverse=False))
+    return delivered(along_axis(value_of(a), "from_real", n, axis, norm, inverse=False), out)
 
 
-def irfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def irfft(a: Any, n: int | None = None, axis: int = -1, norm: Norm = "backward", out: Any = None) -> Array:
     """The inverse of `rfft`, of length `n`. By default that is even: twice the number of terms, less 2."""
-    return wrap(along_axis(value_of(x), "to_real", n, axis, norm, inverse=True))
+    return delivered(along_axis(value_of(a), "to_real", n, axis, norm, inverse=True), out)
 
 
-def rfftn(
-    x: Array, /, *, s: Sequence[int] | None = None, axes: Sequence[int] | None = None, norm: Norm = "backward"
-) -> Array:
+def rfftn(a: Any, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward", out: Any = None) -> Array:
     """`rfft` along the last of `axes`, and `fft` along the others."""
-    return wrap(along_axes(value_of(x), "from_real", s, axes, norm, inverse=False))
+    return delivered(along_axes(value_of(a), "from_real", s, axes, norm, inverse=False), out)
 
 
-def irfftn(
-    x: Array, /, *, s: Sequence[int] | None = None, axes: Sequence[int] | None = None, norm: Norm = "backward"
-) -> Array:
+def irfftn(a: Any, s: Sizes = None, axes: Sizes = None, norm: Norm = "backward", out: Any = None) -> Array:
     """The inverse of `rfftn`. `s` gives the lengths of the result."""
-    return wrap(along_axes(value_of(x), "to_real", s, axes, norm, inverse=True))
+    return delivered(along_axes(value_of(a), "to_real", s, axes, norm, inverse=True), out)
 
 
-def hfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
-    """The real transform, of length `n`, of a Hermitian sequence whose first half is `x`."""
-    return wrap(along_axis(_conjugated(value_of(x)), "to_real", n, axis, norm, inverse=False))
+def fft2(a: Any, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = "backward", out: Any = None) -> Array:
+    """`fftn` over the last two axes by default."""
+    return fftn(a, s, axes, norm, out)
 
 
-def ihfft(x: Array, /, *, n: int | None = None, axis: int = -1, norm: Norm = "backward") -> Array:
+def ifft2(a: Any, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = "backward", out: Any = None) -> Array:
+    """`ifftn` over the last two axes by default."""
+    return ifftn(a, s, axes, norm, out)
+
+
+def rfft2(a: Any, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = "backward", out: Any = None) -> Array:
+    """`rfftn` over the last two axes by default."""
+    return rfftn(a, s, axes, norm, out)
+
+
+def irfft2(a: Any, s: Sizes = None, axes: Sizes = (-2, -1), norm: Norm = "backward", out: Any = None) -> Array:
+    """`irfftn` over the last two axes by default."""
+    return irfftn(a, s, axes, norm, out)
+
+
+def hfft(a: Any, n: int | None = None, axis: int = -1, norm: Norm = "backward", out: Any = None) -> Array:
+    """The real transform, of length `n`, of a Hermitian sequence whose first half is `a`."""
+    return delivered(along_axis(_conjugated(value_of(a)), "to_real", n, axis, norm, inverse=False), out)
+
+
+def ihfft(a: Any, n: int | None = None, axis: int = -1, norm: Norm = "backward", out: Any = None) -> Array:
     """The inverse of `hfft`."""
-    return wrap(_conjugated(along_axis(value_of(x), "from_real", n, axis, norm, inverse=True)))
+    return delivered(_conjugated(along_axis(value_of(a), "from_real", n, axis, norm, inverse=True)), out)
 
 
-def fftfreq(n: int, /, *, d: float = 1.0, dtype: DType | None = None, device: Device | str | None = None) -> Array:
+def fftfreq(n: int, d: float = 1.0, device: Device | str | None = None, *, dtype: DType | None = None) -> Array:
     """The frequency of each term of `fft`, for samples `d` apart. Unlike in NumPy, the dtype is the default float."""
     n = _sample_count(n)
     terms = ramp(resolve_device(device), (n,), (1,))
@@ -99,18 +119,18 @@ def fftfreq(n: int, /, *, d: float = 1.0, dtype: DType | None = None, device: De
     return _frequencies(signed, n * float(d), dtype)
 
 
-def rfftfreq(n: int, /, *, d: float = 1.0, dtype: DType | None = None, device: Device | str | None = None) -> Array:
+def rfftfreq(n: int, d: float = 1.0, device: Device | str | None = None, *, dtype: DType | None = None) -> Array:
     """The frequency of each term of `rfft`, for samples `d` apart. Unlike in NumPy, the dtype is the default float."""
     n = _sample_count(n)
     return _frequencies(ramp(resolve_device(device), (n // 2 + 1,), (1,)), n * float(d), dtype)
 
 
-def fftshift(x: Array, /, *, axes: int | Sequence[int] | None = None) -> Array:
+def fftshift(x: Any, axes: int | Sequence[int] | None = None) -> Array:
     """Moves the zero frequency to the middle of each of `axes`, or of all axes."""
     return _shifted(value_of(x), axes, 1)
 
 
-def ifftshift(x: Array, /, *, axes: int | Sequence[int] | None = None) -> Array:
+def ifftshift(x: Any, axes: int | Sequence[int] | None = None) -> Array:
     """The inverse of `fftshift`."""
     return _shifted(value_of(x), axes, -1)
 

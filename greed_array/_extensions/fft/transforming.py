@@ -9,7 +9,7 @@ from ..._core import dtypes, layout, placement
 from ..._core.elementwise import as_dtype, convert
 from ..._core.values import Value
 
-Norm: TypeAlias = Literal["backward", "ortho", "forward"]
+Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
 # Complex to complex; or the last of the axes from real to half a spectrum, or back.
 Kind: TypeAlias = Literal["complex", "from_real", "to_real"]
 

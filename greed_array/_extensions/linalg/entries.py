@@ -7,7 +7,7 @@ from ..._core import layout, memory
 from ..._core.dtypes import DType
 from ..._core.elementwise import apply
 from ..._core.ops import OPS
-from ..._ops.conversion import value_of, values_of
+from ..._ops.conversion import values_of, view_of
 from ..._standard import statistical
 from ..._standard.manipulation import joined
 from .operands import check_matrices
@@ -15,7 +15,9 @@ from .operands import check_matrices
 
 def diagonal(x: Array, /, *, offset: int = 0) -> Array:
     """A view of each matrix's diagonal, `offset` above the main one. Unlike NumPy's, it can be written to."""
-    return wrap(memory.stored(check_matrices(value_of(x), "diagonal")).diagonal(operator.index(offset)))
+    view = view_of(x)
+    check_matrices(view, "diagonal")
+    return wrap(view.diagonal(operator.index(offset)))
 
 
 def trace(x: Array, /, *, offset: int = 0, dtype: DType | None = None) -> Array:

@@ -1,12 +1,17 @@
 """Cholesky, QR, and what follows from LU."""
 
 import operator
+from collections.abc import Sequence
 from math import prod
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from numpy.linalg import LinAlgError
+
+from ..._array.arguments import as_array, as_arrays
 from ..._array.array import Array, wrap
 from ..._core import layout, memory
 from ..._core.elementwise import apply, convert, ramp
+from ..._core.errors import UnsupportedError
 from ..._core.ops import OPS
 from ..._core.values import Value, View
 from ..._ops import products
@@ -33,19 +38,19 @@ def cholesky(x: Array, /, *, upper: bool = False) -> Array:
     return wrap(executor_for(matrices).cholesky(matrices))
 
 
-def qr(x: Array, /, *, mode: Literal["reduced", "complete"] = "reduced") -> QRResult:
-    """Q with orthonormal columns, square if `mode` is "complete", and upper triangular R."""
-    if mode not in ("reduced", "complete"):
-        raise ValueError(f"qr: mode must be 'reduced' or 'complete', not {mode!r}")
-    matrices = matrices_of(value_of(x), "qr")
+def qr(a: Any, mode: Literal["reduced", "complete", "r"] = "reduced") -> Any:
+    """Q with orthonormal columns, square if `mode` is "complete", and upper triangular R. Mode "r" gives R alone."""
+    if mode not in ("reduced", "complete", "r"):
+        error = UnsupportedError if mode in ("raw", "full", "economic") else ValueError
+        raise error(f"qr: mode must be 'reduced', 'complete' or 'r', not {mode!r}")
+    matrices = matrices_of(value_of(a), "qr")
     q, r = executor_for(matrices).qr(matrices, mode)
-    assert q is not None
-    return QRResult(wrap(q), wrap(r))
+    return wrap(r) if q is None else QRResult(wrap(q), wrap(r))
 
 
-def solve(x1: Array, x2: Array, /) -> Array:
-    """Solves `x1 @ result = x2`, where `x2` is a vector only if it is 1-D. Raises LinAlgError if `x1` is singular."""
-    matrices, sides = values_of(x1, x2)
+def solve(a: Any, b: Any) -> Array:
+    """Solves `a @ result = b`, where `b` is a vector only if it is 1-D. Raises LinAlgError if `a` is singular."""
+    matrices, sides = values_of(a, b)
     matrices = matrices_of(matrices, "solve", square=True)
     shapes = f"shapes {matrices.shape} and {sides.shape}"
     if not sides.shape or sides.shape[-min(len(sides.shape), 2)] != matrices.shape[-1]:
@@ -53,7 +58,7 @@ def solve(x1: Array, x2: Array, /) -> Array:
     try:
         layout.broadcast_shapes(matrices.shape[:-2], sides.shape[:-2])
     except ValueError:
-        raise ValueError(f"solve: the batch dimensions of {shapes} do not broadcast") from None
+        raise ValueError(f"solve: the batch dimensions of {shapes} could not be broadcast together") from None
     view = memory.stored(floating(sides))
     return wrap(_solved(matrices, view[:, None])[..., 0] if len(view.shape) == 1 else _solved(matrices, view))
 
@@ -81,27 +86,27 @@ def _identities(matrices: Value) -> View:
     return memory.stored(convert(diagonal, matrices.dtype)).broadcast(matrices.shape)
 
 
-def inv(x: Array, /) -> Array:
-    """The inverse. Raises LinAlgError if `x` is singular."""
-    matrices = matrices_of(value_of(x), "inv", square=True)
+def inv(a: Any) -> Array:
+    """The inverse. Raises LinAlgError if `a` is singular."""
+    matrices = matrices_of(value_of(a), "inv", square=True)
     return wrap(_solved(matrices, _identities(matrices)))
 
 
-def det(x: Array, /) -> Array:
+def det(a: Any) -> Array:
     """The determinant. It overflows only if its own value does."""
-    matrices = matrices_of(value_of(x), "det", square=True)
+    matrices = matrices_of(value_of(a), "det", square=True)
     return wrap(apply(OPS["multiply"], *executor_for(matrices).determinant(matrices, False)))
 
 
-def slogdet(x: Array, /) -> SlogdetResult:
-    """The determinant's sign and the logarithm of its magnitude: 0 and -inf if `x` is singular."""
-    matrices = matrices_of(value_of(x), "slogdet", square=True)
+def slogdet(a: Any) -> SlogdetResult:
+    """The determinant's sign and the logarithm of its magnitude: 0 and -inf if `a` is singular."""
+    matrices = matrices_of(value_of(a), "slogdet", square=True)
     return SlogdetResult(*map(wrap, executor_for(matrices).determinant(matrices, True)))
 
 
-def matrix_power(x: Array, n: int, /) -> Array:
-    """`x` multiplied by itself `n` times, or its inverse `-n` times."""
-    base, n = check_matrices(value_of(x), "matrix_power", square=True), operator.index(n)
+def matrix_power(a: Any, n: int) -> Array:
+    """`a` multiplied by itself `n` times, or its inverse `-n` times."""
+    base, n = check_matrices(value_of(a), "matrix_power", square=True), operator.index(n)
     if n in (0, 1):
         return wrap(convert(base if n else _identities(base), base.dtype))
     if n < 0:
@@ -112,3 +117,22 @@ def matrix_power(x: Array, n: int, /) -> Array:
         if bit == "1":
             power = products.matmul(power, base)
     return wrap(power)
+
+
+def tensorinv(a: Any, ind: int = 2) -> Array:
+    """The inverse under `tensordot` over `ind` axes. The first `ind` axes must hold as many elements as the rest."""
+    x = as_array(a)
+    if ind <= 0:
+        raise ValueError(f"tensorinv: ind must be positive, not {ind}")
+    return inv(x.reshape(prod(x.shape[:ind]), prod(x.shape[ind:]))).reshape(x.shape[ind:] + x.shape[:ind])
+
+
+def tensorsolve(a: Any, b: Any, axes: Sequence[int] | None = None) -> Array:
+    """Solves `tensordot(a, x, x.ndim) == b`, after moving `axes` of `a` to the end."""
+    x, sides = as_arrays(a, b)
+    last = () if axes is None else layout.as_axes(axes, x.ndim)
+    x = x.transpose([*(axis for axis in range(x.ndim) if axis not in last), *last])
+    shape = x.shape[sides.ndim :]
+    if x.size != prod(shape) ** 2:
+        raise LinAlgError(f"tensorsolve: shape {x.shape} is not square when split after {sides.ndim} axes")
+    return solve(x.reshape(prod(shape), prod(shape)), sides.ravel()).reshape(shape)

@@ -1,8 +1,11 @@
-"""Norms of vectors and of matrices."""
+"""Norms of vectors and of matrices, and condition numbers."""
 
-from math import inf, prod
-from typing import Literal
+from math import inf, nan, prod
+from typing import Any, Literal
 
+from numpy.linalg import LinAlgError
+
+from ..._array.arguments import as_array
 from ..._array.array import Array, wrap
 from ..._core import dtypes, layout, memory
 from ..._core.elementwise import apply, convert, full
@@ -11,6 +14,11 @@ from ..._core.ops import OPS
 from ..._core.values import Value
 from ..._ops.conversion import value_of
 from ..._ops.reducing import reduced
+from ..._standard.creation import eye
+from ..._standard.elementwise import isnan
+from ..._standard.manipulation import expand_dims, moveaxis
+from ..._standard.searching import where
+from .factorisations import inv, slogdet
 from .operands import floating, matrices_of
 from .spectra import singular_values
 
@@ -70,3 +78,30 @@ def matrix_norm(
         raise ValueError(f"invalid norm order {ord!r} for matrices: use 'fro', 'nuc', 1, 2, inf or their negatives")
     norms = reduced("sum", terms, -1, False) if ord == "nuc" else _extreme(terms, (-1,), False, ord in (1, 2, inf))
     return wrap(memory.stored(norms)[..., None, None] if keepdims else norms)
+
+
+def norm(x: Any, ord: Any = None, axis: Axes = None, keepdims: bool = False) -> Array:
+    """`vector_norm` along one axis, or `matrix_norm` over two. With neither `ord` nor `axis`, the 2-norm of all."""
+    a = as_array(x)
+    axes = layout.as_axes(axis, a.ndim)
+    if len(axes) == 1 or (ord is None and (axis is None or len(axes) == 2)):
+        return vector_norm(a, axis=axes, keepdims=keepdims, ord=ord)
+    if len(axes) != 2:
+        raise ValueError(f"a norm takes one axis or two, not axes {axes} of shape {a.shape}")
+    norms = matrix_norm(moveaxis(a, axes, (-2, -1)), ord=ord)
+    return expand_dims(norms, axes) if keepdims else norms
+
+
+def cond(x: Any, p: Any = None) -> Array:
+    """The condition number in the matrix norm `p`, by default 2. It is infinite for a singular matrix."""
+    a = wrap(matrices_of(value_of(x), "cond", square=p not in (None, 2, -2)))
+    if not a.shape[-1] * a.shape[-2]:
+        raise LinAlgError(f"cond is not defined for empty matrices, of shape {a.shape}")
+    if p in (None, 2, -2):
+        values = wrap(singular_values(a._value))
+        ratios = values[..., -1] / values[..., 0] if p == -2 else values[..., 0] / values[..., -1]
+    else:
+        singular = slogdet(a).sign == 0
+        inverses = inv(where(singular[..., None, None], eye(a.shape[-1], dtype=a.dtype, device=a.device), a))
+        ratios = where(singular, nan, matrix_norm(a, ord=p) * matrix_norm(inverses, ord=p))
+    return where(isnan(ratios) & ~isnan(a).any((-2, -1)), inf, ratios)

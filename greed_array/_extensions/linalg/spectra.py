@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.linalg import LinAlgError
 
+from ..._array.arguments import as_array
 from ..._array.array import Array, wrap
 from ..._core import dtypes, layout, memory
 from ..._core.counters import tally
-from ..._core.elementwise import apply, as_dtype, convert
+from ..._core.elementwise import apply, as_dtype, convert, ramp
 from ..._core.ops import OPS
 from ..._core.values import HostArray, Value, View
 from ..._ops import products
-from ..._ops.conversion import value_of, values_of
+from ..._ops.conversion import value_for, value_of, values_of
 from ..._ops.reducing import reduced
 from .operands import adjoint, executor_for, floating, matrices_of
 
@@ -33,17 +34,25 @@ class SVDResult(NamedTuple):
     Vh: Array
 
 
-def eigh(x: Array, /) -> EighResult:
-    """Ascending eigenvalues, and eigenvectors as columns, of the Hermitian matrix with `x`'s lower triangle."""
-    matrices = matrices_of(value_of(x), "eigh", square=True)
+def _by_lower_triangle(a: Any, triangle: str, operation: str) -> Value:
+    """Matrices whose lower triangles describe what that `triangle` of `a`, "L" or "U", does."""
+    if not isinstance(triangle, str) or triangle.upper() not in ("L", "U"):
+        raise ValueError(f"{operation}: UPLO must be 'L' or 'U', not {triangle!r}")
+    matrices = matrices_of(value_of(a), operation, square=True)
+    return matrices if triangle.upper() == "L" else adjoint(matrices)
+
+
+def eigh(a: Any, UPLO: str = "L") -> EighResult:
+    """Ascending eigenvalues, and eigenvectors as columns, of the Hermitian matrix with one triangle of `a`."""
+    matrices = _by_lower_triangle(a, UPLO, "eigh")
     values, vectors = executor_for(matrices).eigh(matrices, True)
     assert vectors is not None
     return EighResult(wrap(values), wrap(vectors))
 
 
-def eigvalsh(x: Array, /) -> Array:
+def eigvalsh(a: Any, UPLO: str = "L") -> Array:
     """The eigenvalues of `eigh`."""
-    matrices = matrices_of(value_of(x), "eigvalsh", square=True)
+    matrices = _by_lower_triangle(a, UPLO, "eigvalsh")
     return wrap(executor_for(matrices).eigh(matrices, False)[0])
 
 
@@ -51,17 +60,17 @@ def _from_lapack(matrices: Value, result: HostArray) -> Array:
     return wrap(memory.from_host(matrices.device, result, dtypes.complex_of(matrices.dtype)))
 
 
-def eig(x: Array, /) -> EigResult:
+def eig(a: Any) -> EigResult:
     """Eigenvalues, and eigenvectors as columns. Computed on the host and, unlike in NumPy, always complex."""
-    matrices = matrices_of(value_of(x), "eig", square=True)
+    matrices = matrices_of(value_of(a), "eig", square=True)
     tally.host_ops += 1
     with np.errstate(all="ignore"):
         return EigResult(*(_from_lapack(matrices, part) for part in np.linalg.eig(memory.to_host(matrices))))
 
 
-def eigvals(x: Array, /) -> Array:
+def eigvals(a: Any) -> Array:
     """The eigenvalues of `eig`, also computed on the host."""
-    matrices = matrices_of(value_of(x), "eigvals", square=True)
+    matrices = matrices_of(value_of(a), "eigvals", square=True)
     tally.host_ops += 1
     with np.errstate(all="ignore"):
         return _from_lapack(matrices, np.linalg.eigvals(memory.to_host(matrices)))
@@ -77,9 +86,21 @@ def singular_values(matrices: Value) -> View:
     return executor_for(matrices).svd(matrices, False, False)[1]
 
 
-def svd(x: Array, /, *, full_matrices: bool = True) -> SVDResult:
-    """U, descending singular values and Vh. U and Vh are square if `full_matrices`."""
-    return SVDResult(*map(wrap, _decomposed(matrices_of(value_of(x), "svd"), bool(full_matrices))))
+def _general(a: Any, hermitian: bool, operation: str) -> Value:
+    """The matrices of `a`. NumPy reads only the lower triangles of those that are said to be `hermitian`."""
+    matrices = matrices_of(value_of(a), operation, square=hermitian)
+    if not hermitian:
+        return matrices
+    is_lower = apply(OPS["greater_equal"], ramp(matrices.device, matrices.shape[-2:], (1, -1)), 0)
+    return apply(OPS["where"], is_lower, matrices, adjoint(matrices))
+
+
+def svd(a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False) -> Any:
+    """U, descending singular values and Vh; or the values alone. U and Vh are square if `full_matrices`."""
+    matrices = _general(a, hermitian, "svd")
+    if not compute_uv:
+        return wrap(singular_values(matrices))
+    return SVDResult(*map(wrap, _decomposed(matrices, bool(full_matrices))))
 
 
 def svdvals(x: Array, /) -> Array:
@@ -93,7 +114,7 @@ def _tolerance(matrices: Value, rtol: Any, operation: str) -> Value | float:
         return max(matrices.shape[-2:]) * float(np.finfo(matrices.dtype).eps)
     if isinstance(rtol, int | float):
         return float(rtol)
-    value = value_of(rtol, matrices.device)
+    value = value_for(rtol, matrices.dtype, matrices.device)
     if value.dtype.kind == "c":
         raise TypeError(f"{operation}: the tolerance must be real, not {value.dtype}")
     layout.broadcast_shapes(matrices.shape[:-2], value.shape)
@@ -110,17 +131,29 @@ def _divided_rows(rows: Value, values: View, kept: Value) -> Value:
     return apply(OPS["where"], memory.stored(kept)[..., None], quotients, 0.0)
 
 
-def matrix_rank(x: Array, /, *, rtol: float | Array | None = None) -> Array:
-    """How many singular values exceed `rtol` times the largest. The default is `max(M, N) * eps`."""
-    matrices = matrices_of(value_of(x), "matrix_rank")
-    tolerance = _tolerance(matrices, rtol, "matrix_rank")
-    return wrap(reduced("sum", convert(_significant(singular_values(matrices), tolerance), dtypes.int64), -1, False))
+def matrix_rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Array:
+    """How many singular values exceed `tol`, or else `rtol` times the largest. The default is `max(M, N) * eps`."""
+    if tol is not None and rtol is not None:
+        raise ValueError("matrix_rank takes only one of `tol` and `rtol`")
+    x = as_array(A)
+    if x.ndim < 2:
+        return x.any().astype(dtypes.int64)
+    matrices = _general(x, hermitian, "matrix_rank")
+    tolerance = _tolerance(matrices, rtol if tol is None else tol, "matrix_rank")
+    values = singular_values(matrices)
+    kept = _significant(values, tolerance) if tol is None else apply(OPS["greater"], values, tolerance)
+    return wrap(reduced("sum", convert(kept, dtypes.int64), -1, False))
 
 
-def pinv(x: Array, /, *, rtol: float | Array | None = None) -> Array:
-    """The pseudo-inverse, over the singular values that `matrix_rank` counts. NumPy's default `rtol` is 1e-15."""
-    matrices = matrices_of(value_of(x), "pinv")
-    tolerance = _tolerance(matrices, rtol, "pinv")
+def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Array:
+    """The pseudo-inverse, over the singular values that `matrix_rank` counts.
+
+    `rcond` is another name for `rtol`. NumPy's default is 1e-15.
+    """
+    if rcond is not None and rtol is not None:
+        raise ValueError("pinv takes only one of `rcond` and `rtol`")
+    matrices = _general(a, hermitian, "pinv")
+    tolerance = _tolerance(matrices, rtol if rcond is None else rcond, "pinv")
     u, s, vh = _decomposed(matrices)
     return wrap(products.matmul(adjoint(_divided_rows(vh, s, _significant(s, tolerance))), adjoint(u)))
 

@@ -9,13 +9,13 @@ from ..._array.array import Array
 from ..._core import dtypes
 from ..._core.layout import Shape
 from ..._standard import statistical
-from ..._standard.cumulative import cumulative_sum
 from ..._standard.data_types import astype
 from ..._standard.indexing import take
 from ..._standard.manipulation import concat
 from ..._standard.searching import count_nonzero
 from ..._standard.sets import unique_all
 from ..._standard.sorting import argsort, searchsorted, sort
+from ..._standard.statistical import cumulative_sum
 from .parameters import array_on
 from .stream import Stream
 

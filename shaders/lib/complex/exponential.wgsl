@@ -58,3 +58,10 @@ fn T_tanh(z: T) -> T {
 fn T_sin(z: T) -> T { return T_over_i(T_sinh(T_times_i(z))); }
 fn T_cos(z: T) -> T { return T_cosh(T_times_i(z)); }
 fn T_tan(z: T) -> T { return T_over_i(T_tanh(T_times_i(z))); }
+
+fn T_exp2(z: T) -> T {
+    let angle = R_sincos(R_multiply(z.im, R(0.6931471805599453)));
+    let size = R_exp2(z.re);
+    let result = T(R_multiply(size, angle.cos), R_select(R_multiply(size, angle.sin), z.im, R_iszero(z.im)));
+    return T_select(result, T_select(T(R(inf), R(nan)), T(0), R_signbit(z.re)), T_is_adrift(z));
+}

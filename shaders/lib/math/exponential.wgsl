@@ -41,6 +41,15 @@ fn T_exp(x: T) -> T {
     return T_scale_exponential(x, T_add(T(1), parts.excess), parts.exponent);
 }
 
+// Exact for whole numbers.
+fn T_exp2(x: T) -> T {
+    let whole = T_nearest_whole(x, T(1));
+    let rest = T_multiply(T_minus(x, whole.value), T(0.6931471805599453));
+    let excess = T_fenced_fma(T_quick_multiply(rest, rest), T_expm1_polynomial(rest), rest);
+    let limit = T_select(T_select(T(inf), T(0), T_signbit(x)), x, T_isnan(x));
+    return T_fence(T_select(limit, T_ldexp(T_add(T(1), excess), whole.low_bits), T_below(x, T(2048))));
+}
+
 // exp(x.high + x.low), within 0.8 ulp. Where `x.high` alone decides the result, `x.low` may be anything.
 fn T_exp_of_pair(x: T_Pair) -> T {
     let whole = T_nearest_whole(x.high, T_log2_e());

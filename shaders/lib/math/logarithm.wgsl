@@ -100,6 +100,14 @@ fn T_logaddexp(a: T, b: T) -> T {
     return T_select(result, larger, T_isinf(larger) & !T_unordered(a, b));
 }
 
+fn T_logaddexp2(a: T, b: T) -> T {
+    let ascending = T_less(a, b);
+    let larger = T_select(a, b, ascending);
+    let share = T_exp2(T_subtract(T_select(b, a, ascending), larger));
+    let result = T_add(larger, T_select(T_multiply(T_log1p(share), T_log2_e()), T(1), T_equal(a, b)));
+    return T_select(result, larger, T_isinf(larger) & !T_unordered(a, b));
+}
+
 // log1p(near), or log(2 x) where `x` is so large that `near` may have overflowed.
 fn T_inverse_hyperbolic(x: T, near: T) -> T {
     let moderate = T_below(x, T(1e18));

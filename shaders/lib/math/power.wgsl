@@ -1,5 +1,5 @@
 //! types: float
-// Powers and the hypotenuse.
+// Powers, the cube root and the hypotenuse.
 
 fn T_pow(x: T, y: T) -> T {
     if U_equal(T_to_bits(y), T_to_bits(T(2))) {
@@ -23,6 +23,25 @@ fn T_pow(x: T, y: T) -> T {
 
 // Infinities count as whole.
 fn T_is_whole(x: T) -> bool { return T_equal(T_trunc(x), x); }
+
+// Two of Halley's steps, and one of Newton's with an exact residual, so that cubes give their roots exactly.
+fn T_cbrt(x: T) -> T {
+    let parts = T_frexp(x);
+    let thirds = i32(u32(parts.exponent + 3000) / 3u) - 1000;
+    // Between 0.5 and 4.
+    let cube = T_quick_ldexp(T_abs(parts.fraction), parts.exponent - 3 * thirds);
+    var root = T_fenced_fma(cube, T(0.23), T(0.72));
+    # for _ in range(2)
+    {
+        let power = T_multiply(T_multiply(root, root), root);
+        root = T_multiply(root, T_quick_divide(T_fma(cube, T(2), power), T_fma(power, T(2), cube)));
+    }
+    # endfor
+    let square = T_exact_product(root, root);
+    let miss = T_fenced_fma(T_quick_negative(square.low), root, T_residual(cube, square.high, root));
+    root = T_add(root, T_fence(T_quick_divide(miss, T_multiply(square.high, T(3)))));
+    return T_fence(T_select(x, T_copysign(T_quick_ldexp(root, thirds), x), T_is_finite_nonzero(x)));
+}
 
 fn T_hypot(a: T, b: T) -> T {
     let ascending = U_less(T_magnitude_bits(a), T_magnitude_bits(b));

@@ -75,6 +75,14 @@ fn T_ldexp(x: T, count: i32) -> T {
     return T_select(x, T_copysign(magnitude, x), T_is_finite_nonzero(x));
 }
 
+fn T_frexp_fraction(x: T) -> T { return T_frexp(x).fraction; }
+fn T_frexp_exponent(x: T) -> int32 { return T_frexp(x).exponent; }
+
+// `ldexp` for a count that is a whole float of any size.
+fn T_times_power_of_two(x: T, count: T) -> T {
+    return T_fence(T_ldexp(x, int32_from_T(T_select(T_copysign(T(4096), count), count, T_below(count, T(4096))))));
+}
+
 // A whole number, both as a float and as the low 32 bits of an integer (22 bits for float32).
 struct T_Whole { value: T, low_bits: i32 }
 

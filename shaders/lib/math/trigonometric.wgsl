@@ -91,3 +91,6 @@ fn T_atan2(y: T, x: T) -> T {
     let angle = T_octant_angle(T_slope(small, large), steep);
     return T_copysign(T_select(angle, T_minus(T_pi(), angle), T_signbit(x)), y);
 }
+
+fn T_deg2rad(x: T) -> T { return T_multiply(x, T(0.017453292519943295)); }
+fn T_rad2deg(x: T) -> T { return T_multiply(x, T(57.29577951308232)); }

@@ -13,6 +13,10 @@ fn T_greater_equal(a: T, b: T) -> bool { return T_less_equal(b, a); }
 fn T_maximum(a: T, b: T) -> T { return T_select(b, a, T_isnan(a) | T_less(b, a)); }
 fn T_minimum(a: T, b: T) -> T { return T_select(b, a, T_isnan(a) | T_less(a, b)); }
 
+// A number wins over NaN, and among equals the first operand.
+fn T_fmax(a: T, b: T) -> T { return T_select(b, a, T_isnan(b) | (T_less_equal(b, a) & !T_isnan(a))); }
+fn T_fmin(a: T, b: T) -> T { return T_select(b, a, T_isnan(b) | (T_less_equal(a, b) & !T_isnan(a))); }
+
 fn T_isnan(x: T) -> bool { return false; }
 fn T_isinf(x: T) -> bool { return false; }
 fn T_isfinite(x: T) -> bool { return true; }
@@ -25,6 +29,7 @@ fn T_floor(x: T) -> T { return x; }
 fn T_ceil(x: T) -> T { return x; }
 fn T_trunc(x: T) -> T { return x; }
 fn T_round(x: T) -> T { return x; }
+fn T_rint(x: T) -> T { return T_round(x); }
 
 fn T_square(x: T) -> T { return T_multiply(x, x); }
 fn T_fma(a: T, b: T, c: T) -> T { return T_add(T_multiply(a, b), c); }

@@ -24,9 +24,10 @@ fn T_from_S(x: S) -> T {
     # elif S.kind == "f" and T.itemsize < 4
     return T_from_int32(int32_from_S(x));
     # elif S.kind == "f" and T.kind == "u"
-    // As on x86, a negative number wraps.
+    // As on x86, a negative number wraps. NaN and numbers that are too large give 0.
     # set signed = "int%d" % (8 * T.itemsize)
-    return T_select(T_truncated_from_S(x), T_from_{{ signed }}({{ signed }}_from_S(x)), S_signbit(x));
+    let positive = T_select(T(0), T_truncated_from_S(S_abs(x)), S_less(x, S({{ 2.0 ** (8 * T.itemsize) }})));
+    return T_select(positive, T_from_{{ signed }}({{ signed }}_from_S(x)), S_less(x, S(0)));
     # elif S.kind == "f"
     // As on x86, NaN and numbers out of range give the least integer.
     let fits = S_less(S_abs(x), S({{ 2 ** (8 * T.itemsize - 1) }}));

@@ -24,6 +24,7 @@ fn T_flip_sign(x: T, flip: bool) -> T {
 
 fn T_negative(x: T) -> T { return T_flip_sign(x, true); }
 fn T_abs(x: T) -> T { return T_from_bits(T_magnitude_bits(x)); }
+fn T_fabs(x: T) -> T { return T_abs(x); }
 fn T_copysign(x: T, sign: T) -> T { return T_flip_sign(T_abs(x), T_signbit(sign)); }
 
 // An unsigned key in the order of the numbers, the same for both zeros.
@@ -39,6 +40,10 @@ fn T_less_equal(a: T, b: T) -> bool { return !U_less(T_order(b), T_order(a)) & !
 
 fn T_sign(x: T) -> T {
     return T_fence(T_select(T_select(T_copysign(T(1), x), x, T_isnan(x)), T(0), T_iszero(x)));
+}
+
+fn T_heaviside(x: T, at_zero: T) -> T {
+    return T_fence(T_select(T_select(T_select(T(1), T(0), T_signbit(x)), x, T_isnan(x)), at_zero, T_iszero(x)));
 }
 
 fn T_reciprocal(x: T) -> T { return T_divide(T_fence(T(1)), x); }

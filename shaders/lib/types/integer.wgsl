@@ -27,6 +27,38 @@ fn T_remainder(a: T, b: T) -> T {
     return T_select(T_subtract(a, T_multiply(T_floor_divide(a, b), b)), T(0), T_equal(b, T(0)));
 }
 
+// What is left of a magnitude after division by another, which must not be 0.
+fn T_leftover(a: T, b: T) -> T { return T_subtract(a, T_multiply(T_quotient(a, b), b)); }
+
+fn T_fmod(a: T, b: T) -> T {
+    if T_equal(b, T(0)) {
+        return T(0);
+    }
+    let rest = T_from_U(U_leftover(T_magnitude(a), T_magnitude(b)));
+    return T_select(rest, T_negative(rest), T_less(a, T(0)));
+}
+
+fn T_gcd(a: T, b: T) -> T {
+    var divisor = T_magnitude(a);
+    var rest = T_magnitude(b);
+    while U_not_equal(rest, U(0)) {
+        let next = U_leftover(divisor, rest);
+        divisor = rest;
+        rest = next;
+    }
+    return T_from_U(divisor);
+}
+
+fn T_lcm(a: T, b: T) -> T {
+    let divisor = U_maximum(U_from_T(T_gcd(a, b)), U(1));
+    return T_from_U(U_multiply(U_quotient(T_magnitude(a), divisor), T_magnitude(b)));
+}
+
+fn T_bitwise_count(x: T) -> uint8 {
+    let counts = countOneBits(U_to_words(T_magnitude(x)));
+    return {{ "counts.x + counts.y" if T.itemsize == 8 else "counts" }};
+}
+
 // A negative exponent gives the true power, rounded toward zero.
 fn T_pow(base: T, exponent: T) -> T {
     if T_less(exponent, T(0)) && U_not_equal(T_magnitude(base), U(1)) {

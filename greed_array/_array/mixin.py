@@ -1,0 +1,23 @@
+"""What the classes that make up the array object share."""
+
+from typing import Any, Self
+
+from .._core.values import ArrayBase, Node, Value
+from .._ops.outputs import stored_in
+
+
+class ArrayMixin(ArrayBase):
+    """These classes come before `Array`, so they make their results from the type of `self`."""
+
+    __slots__ = ()
+
+    def _wrap(self, value: Value) -> Self:
+        """The array of a value. A deferred value belongs to one array only."""
+        if value is self._value and type(value) is Node:
+            return self
+        array = object.__new__(type(self))
+        array._value = value
+        return array
+
+    def _deliver(self, value: Value, out: Any, casting: str = "same_kind") -> Self:
+        return self._wrap(value) if out is None else stored_in(out, value, casting)
