@@ -6,6 +6,7 @@
 | `replace` | Our module for each of SciPy's. Every public name that both have is replaced, or those under `names` |
 | `names` | Optional: the only names to replace |
 | `tests`, `leave_out` | Optional: regular expressions, of which a test's name must match one, and none |
+| `numpy_only` | Optional: whether to run the tests that SciPy skips for every library but NumPy |
 | `cause` | The known failures, as in known_failures/ |
 """
 
@@ -27,6 +28,7 @@ class Description:
     names: list[str] | None = None
     tests: list[str] = field(default_factory=lambda: [""])
     leave_out: list[str] = field(default_factory=list)
+    numpy_only: bool = False
 
 
 def describe(name: str) -> Description:

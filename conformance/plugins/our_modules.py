@@ -14,11 +14,13 @@ from types import ModuleType
 from typing import Any
 
 import pytest
+from scipy._lib import _array_api
 from scipy._lib._array_api import xp_capabilities_table
 
 import greed_array as xp
 
 from ..scipy_modules import describe
+from ..suites import NAMESPACE
 
 _plain_import = builtins.__import__
 # Ours, by the identity of SciPy's.
@@ -93,6 +95,18 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
         return any(re.search(pattern, item.nodeid) for pattern in patterns)
 
     items[:] = [item for item in items if matches(item, description.tests) and not matches(item, description.leave_out)]
+    for item in items if description.numpy_only else ():
+        for marker in item.iter_markers("skip_xp_backends"):
+            if marker.kwargs.get("np_only"):
+                marker.kwargs["exceptions"] = [NAMESPACE]  # type: ignore[index]
+
+
+@pytest.fixture(autouse=True)
+def _our_results_may_meet_numpys(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> None:
+    """A test that was written for NumPy alone gets our arrays back all the same."""
+    markers = request.node.iter_markers("skip_xp_backends")
+    if "xp" not in request.fixturenames or any(marker.kwargs.get("np_only") for marker in markers):
+        monkeypatch.setattr(_array_api, "_assert_matching_namespace", lambda *_: None)
 
 
 @pytest.hookimpl(tryfirst=True)

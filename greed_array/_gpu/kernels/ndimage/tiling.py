@@ -14,7 +14,7 @@ from ...context import Context
 _THREADS = 256
 _LANES = 4
 # A dispatch reads about this many elements at most, which keeps it short of a watchdog.
-_READS_PER_DISPATCH = 1 << 32
+READS_PER_DISPATCH = 1 << 32
 _TERMS_PER_DISPATCH = range(16, 8192)
 
 
@@ -45,20 +45,19 @@ def _merged(shape: Shape, window: Window) -> list[_Axis]:
     return axes or [_Axis(1, 1, None)]
 
 
-def _width_shift(axes: list[_Axis], rows: int) -> int:
-    """Tiles are square where windows overlap from row to row, and wide where they do not or rows are few."""
-    widest = 5 if any(axis.moving is not None for axis in axes[:-1]) else 7
-    to_fill_the_group = (_THREADS * _LANES // rows).bit_length() - 1
-    return min(max(widest, to_fill_the_group), (axes[-1].places - 1).bit_length(), _THREADS.bit_length() - 1)
+def width_shift(rows: int, width: int, tile: int, preferred: int) -> int:
+    """The logarithm of the width of a tile of `tile` elements: `preferred`, unless the rows are short or few."""
+    return min(max(preferred, tile // rows).bit_length() - 1, (width - 1).bit_length(), _THREADS.bit_length() - 1)
 
 
 def tiling(gpu: Context, shape: Shape, window: Window) -> Tiling:
     """For a row-major array of `shape`. Neither it nor the result is empty."""
     axes = _merged(shape, window)
     rows, width = prod(axis.places for axis in axes[:-1]), axes[-1].places
-    shift = _width_shift(axes, rows)
-    across = -(-width >> shift)
     tile = _THREADS * _LANES
+    # Tiles are square where windows overlap from row to row.
+    shift = width_shift(rows, width, tile, 32 if any(axis.moving is not None for axis in axes[:-1]) else 128)
+    across = -(-width >> shift)
     groups = -(-width // tile) if len(axes) == 1 else across * -(-rows // (tile >> shift))
 
     taps, tap_strides = window.flat_taps(), layout.contiguous_strides(window.span)
@@ -82,5 +81,5 @@ def tiling(gpu: Context, shape: Shape, window: Window) -> Tiling:
 
 def runs_of_terms(terms: int, places: int) -> list[tuple[int, int]]:
     """The terms of a window, split among as many dispatches as they need."""
-    step = min(max(_READS_PER_DISPATCH // places, _TERMS_PER_DISPATCH.start), _TERMS_PER_DISPATCH.stop)
+    step = min(max(READS_PER_DISPATCH // places, _TERMS_PER_DISPATCH.start), _TERMS_PER_DISPATCH.stop)
     return [(first, min(first + step, terms)) for first in range(0, terms, step)]
