@@ -2,6 +2,7 @@
 
 python3 run.py demo
 python3 run.py test [pytest arguments]
+python3 run.py platforms [--quick]
 """
 
 import hashlib
@@ -58,6 +59,9 @@ def main(command: str = "", *arguments: str) -> int:
         install(".[test,lint]")
         ensure_drivers()
         return subprocess.run([PYTHON, "-m", "pytest", "-q", "-n", "auto", *arguments], cwd=ROOT).returncode
+    if command == "platforms":
+        install(".[platforms]")
+        return subprocess.run([PYTHON, "-m", "platforms", *arguments], cwd=ROOT).returncode
     sys.exit(__doc__)
 
 

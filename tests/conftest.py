@@ -1,6 +1,7 @@
 """Unless a test says otherwise, everything runs in WGSL on the best WebGPU adapter, and none of it on the host."""
 
 import os
+import sys
 
 os.environ.setdefault("GREED_DEVICE", "webgpu")
 os.environ.setdefault("GREED_PLACEMENT", "gpu")
@@ -59,3 +60,12 @@ def each_executor(request):
     """Runs a test in WGSL, and again in NumPy."""
     with xp.config(**({"device": "cpu"} if request.param == "cpu" else {})):
         yield request.param
+
+
+@pytest.fixture
+def eager_switching():
+    """Makes threads take turns as often as they can."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    yield
+    sys.setswitchinterval(interval)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from math import prod
 from types import EllipsisType, NoneType
 from typing import Any, TypeAlias
+from weakref import ref
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from .._core.device import Device
 from .._core.dtypes import NUMBER_TYPES, DType
 from .._core.layout import Shape
 from .._core.ops import OPS
-from .._core.values import ArrayBase, Value
+from .._core.values import ArrayBase, Node, Value, View
 from .._ops import indexing, operators, products
 from .._ops.conversion import assigned_value, moved, operands_of, values_of, view_of
 from .._ops.devices import resolve_device
@@ -34,7 +35,18 @@ def wrap(value: Value) -> Array:
     """The array of a value. A deferred value belongs to one array only, or writes to the two would not be shared."""
     array = _new(Array)
     array._value = value
+    if type(value) is Node:
+        value.holder = ref(array)
     return array
+
+
+def _is_basic(key: Any) -> bool:
+    if type(key) is not tuple:
+        return type(key) in _BASIC_INDICES
+    for item in key:  # noqa: SIM110 (a generator takes twice as long)
+        if type(item) not in _BASIC_INDICES:
+            return False
+    return True
 
 
 def _prefers_own_operator(other: Any) -> bool:
@@ -56,9 +68,7 @@ def _forward(name: str) -> Operator:
             other = other._value
         elif type(other) not in NUMBER_TYPES and (other := _operand(self, other)) is NotImplemented:
             return NotImplemented  # type: ignore[no-any-return]
-        result = _new(Array)
-        result._value = binary(op, self._value, other)
-        return result
+        return wrap(binary(op, self._value, other))
 
     return method
 
@@ -82,7 +92,9 @@ def _in_place(name: str) -> Operator:
             other = other._value
         elif type(other) not in NUMBER_TYPES and (other := _operand(self, other)) is NotImplemented:
             return NotImplemented  # type: ignore[no-any-return]
-        self._value = operators.in_place(op, self._value, other)
+        self._value = value = operators.in_place(op, self._value, other)
+        if type(value) is Node:
+            value.holder = ref(self)
         return self
 
     return method
@@ -144,16 +156,21 @@ class Array(NdarrayMethods, ForeignProtocols):
 
     def __getitem__(self, key: Any, /) -> Array:
         """NumPy's indexing. A basic index gives a view, except that a single element is a copy, as in NumPy."""
-        kinds = set(map(type, key)) if type(key) is tuple else {type(key)}
-        if not kinds <= _BASIC_INDICES:
+        if not _is_basic(key):
             return wrap(indexing.get(self._value, key))
-        view = view_of(self)[key]
-        return wrap(view if view.shape or EllipsisType in kinds else elementwise.convert(view, view.dtype))
+        if key is Ellipsis:
+            # The way to start a deferred array's work without waiting for it.
+            memory.launch((self._value,))
+        value = self._value
+        view = (value if type(value) is View and value.storage.owner is not None else view_of(self))[key]
+        if view.shape or key is Ellipsis or (type(key) is tuple and Ellipsis in key):
+            return wrap(view)
+        return wrap(elementwise.convert(view, view.dtype))
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
         """NumPy's assignment. The value is converted to this array's dtype, and an overlap reads the old values."""
         source = assigned_value(value, self._value)
-        if (set(map(type, key)) if type(key) is tuple else {type(key)}) <= _BASIC_INDICES:
+        if _is_basic(key):
             memory.assign(memory.stored(self._value)[key], source)
         else:
             indexing.put(memory.stored(self._value), key, source)

@@ -17,50 +17,58 @@ def apply(op: Op, *operands: Any) -> Value:
     """`op` over values and Python scalars, at least one of them a value."""
     types: tuple[Any, ...] = (settings.default_float,)
     device: Any = None
+    shape: Shape = ()
     saving: Any = 0
-    on_host = True
-    grows = False
+    # Whether any operand is on the GPU, on the host, or perhaps of fewer elements than the result.
+    on_gpu = on_host = grows = False
     for operand in operands:
-        kind = type(operand)
-        if kind is Node or (kind is View and operand.storage.host is None):
-            on_host = False
-        elif kind is not View:
-            types += (kind,)
+        if type(operand) is View:
+            view = operand
+            if view.storage.host is None:
+                on_gpu = True
+                # A broadcast view may stand for more elements than a buffer holds.
+                grows = grows or 0 in view.strides
+            else:
+                on_host = True
+                if view.storage.saving > saving:
+                    saving = max(saving, placement.saving_of(view))
+            own_device, own_shape, dtype = view.device, view.shape, view.dtype
+        elif type(operand) is Node:
+            node, on_gpu = operand, True
+            own_device, own_shape, dtype = node.device, node.shape, node.dtype
+        else:
+            types += (type(operand),)
             continue
-        elif operand.storage.saving > saving:
-            saving = operand.storage.saving
-        types += (operand.dtype,)
+        types += (dtype,)
         if device is None:
-            device, shape = operand.device, operand.shape
-        elif operand.device is not device:
-            raise placement.mixed_devices(device, operand.device)
-        elif operand.shape != shape:
-            shape, grows = broadcast_shapes(shape, operand.shape), True
+            device, shape = own_device, own_shape
+        elif own_device is not device:
+            raise placement.mixed_devices(device, own_device)
+        elif own_shape and own_shape != shape:
+            shape, grows = broadcast_shapes(shape, own_shape), True
     signature = op.resolved.get(types)
     if signature is None:
         signature = op.resolved[types] = op.resolve(types[1:])
 
-    if on_host and (saving := placement.elementwise_saving(device, signature, shape, saving)) is not None:
+    if not on_gpu and (saving := placement.elementwise_saving(device, signature, shape, saving)) is not None:
         result: View = device._host.map(device, signature, operands, shape)
-        result.storage.saving = saving
+        if saving:
+            placement.keep_saving(result.storage, saving)
         return result
 
     args: list[Operand] = []
     inputs = signature.inputs
     for operand in operands:
-        kind, dtype = type(operand), inputs[len(args)]
-        if kind is View:
-            if operand.storage.host is not None:
-                operand, grows = gpu_operand(operand), True
-            elif 0 in operand.strides:
-                # A broadcast view may stand for more elements than a buffer holds.
-                grows = True
-        elif kind is not Node:
+        dtype = inputs[len(args)]
+        if type(operand) is not View and type(operand) is not Node:
             operand = Scalar(coerce(operand, dtype), dtype)
-        if operand.dtype is not dtype:
-            operand, grows = defer(device, ops.conversion(operand.dtype, dtype), (operand,), operand.shape), True
+        else:
+            if on_host:
+                operand = gpu_operand(operand)
+            if types[len(args) + 1] is not dtype:
+                operand, grows = defer(device, ops.conversion(operand.dtype, dtype), (operand,), operand.shape), True
         args.append(operand)
-    if grows:
+    if grows or on_host:
         device._gpu.check_size(shape, signature.output)
     return defer(device, signature, args, shape)
 
@@ -79,7 +87,7 @@ def convert(value: Value, dtype: DType, must_fit: bool = True) -> Value:
     device, signature = value.device, ops.conversion(value.dtype, dtype)
     if type(value) is View and value.storage.host is not None and placement.runs_on_host(device, prod(value.shape)):
         return device._host.map(device, signature, (value,), value.shape)
-    if must_fit:
+    if must_fit and value.shape:
         device._gpu.check_size(value.shape, dtype)
     return defer(device, signature, (gpu_operand(value),), value.shape)
 

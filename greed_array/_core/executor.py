@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias
 
 from .dtypes import DType, Number
 from .layout import Shape
+from .scheduling import Scheduling
 from .values import HostArray, Operand, Scalar, Storage, Value, View
 
 if TYPE_CHECKING:
@@ -142,6 +143,9 @@ class HostExecutor(Executor, Protocol):
 
 class GpuExecutor(Executor, Protocol):
     """Queues WGSL kernels. It accepts deferred values and host storages as operands."""
+
+    @property
+    def scheduler(self) -> Scheduling: ...
 
     # The size of the largest array.
     max_bytes: int

@@ -1,9 +1,10 @@
 """Elementwise operations that are made for one set of dtypes, and so take no part in promotion."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from .dtypes import DType, OperandType
-from .ops import Op, Signature
+from .dtypes import DType, OperandType, int32
+from .ops import ANY, Op, Signature
 
 
 class FixedOp(Op):
@@ -18,3 +19,12 @@ class FixedOp(Op):
 
     def resolve(self, types: Sequence[OperandType]) -> Signature:
         return self.signature
+
+
+# Reads a `Table` at an int32 address, which must lie within it.
+FETCH = Op("fetch", ANY, 4, small_on_host=False)
+
+
+@cache
+def fetching(dtype: DType) -> Signature:
+    return Signature(FETCH, (dtype, int32), dtype, "", FETCH.cost)

@@ -155,3 +155,61 @@ def fastest_axis(shape: Shape, strides: Strides) -> int:
     """The axis along which neighbours are closest in memory, or -1 if no axis has two elements."""
     long_axes = [axis for axis, extent in enumerate(shape) if extent > 1]
     return memory_order(strides, long_axes)[-1] if long_axes else -1
+
+
+@lru_cache(maxsize=4096)
+def may_meet(shape: Shape, strides: Strides, other_shape: Shape, other_strides: Strides, distance: int) -> bool:
+    """Whether two layouts may share an element, if the second starts `distance` elements after the first."""
+    if 0 in shape or 0 in other_shape:
+        return False
+    (low, high), (other_low, other_high) = reach(shape, strides), reach(other_shape, other_strides)
+    if high < other_low + distance or other_high + distance < low:
+        return False
+    # Modulo the length of a row, only the axes within a row move an address.
+    for period in {abs(stride) for stride in strides + other_strides if abs(stride) > 1}:
+        low, high = reach(shape, tuple([stride if stride % period else 0 for stride in strides]))
+        other_low, other_high = reach(other_shape, tuple([each if each % period else 0 for each in other_strides]))
+        if high - low < (other_low + distance - low) % period < period - (other_high - other_low):
+            return False
+    return True
+
+
+@lru_cache(maxsize=4096)
+def composed(whole: Shape, inner: Strides, shape: Shape, strides: Strides, offset: int) -> tuple[Strides, int] | None:
+    """The strides and offset of a window on an operand, or None if there are none.
+
+    The window (`shape`, `strides`, `offset`) addresses an array of shape `whole` in row-major order. The operand has
+    strides `inner` over that array.
+    """
+    extents, (steps,) = collapse(whole, [inner], range(len(whole)))
+
+    def position(address: int) -> list[int]:
+        return [address // size % extent for size, extent in zip(contiguous_strides(extents), extents)]
+
+    first = position(offset)
+    moves = [
+        [there - here for here, there in zip(first, position(offset + (stride if extent > 1 else 0)))]
+        for extent, stride in zip(shape, strides)
+    ]
+    for axis, extent in enumerate(extents):
+        low, high = reach(shape, tuple([move[axis] for move in moves]))
+        # A window that runs over the end of an axis carries into the next, which no stride can say.
+        if first[axis] + low < 0 or first[axis] + high >= extent:
+            return None
+    mapped = tuple([sum(map(operator.mul, move, steps)) for move in moves])
+    return mapped, sum(map(operator.mul, first, steps))
+
+
+def gaps(shape: Shape, strides: Strides, offset: int, size: int) -> list[tuple[Shape, Strides, int]] | None:
+    """Layouts that cover what a block leaves of `size` elements, or None if this layout is no block."""
+    extents, (steps,) = collapse(shape, [strides], memory_order(strides, range(len(shape))))
+    if not steps or min(steps) < 1 or steps[-1] != 1 or repeats_elements(extents, steps):
+        return None
+    found: list[tuple[Shape, Strides, int]] = []
+    span = extents[-1]
+    for axis in reversed(range(len(extents) - 1)):
+        between = (*extents[:axis], extents[axis] - 1, steps[axis] - span)
+        found.append((between, (*steps[: axis + 1], 1), offset + span))
+        span += (extents[axis] - 1) * steps[axis]
+    found += [((offset,), (1,), 0), ((size - offset - span,), (1,), offset + span)]
+    return [gap for gap in found if 0 not in gap[0]]

@@ -1,11 +1,12 @@
 """Creating, storing, reading and writing values, wherever they live."""
 
+from collections.abc import Iterable
 from math import prod
 
 import numpy as np
 
 from . import layout, placement
-from .deferred import settle
+from .deferred import promised_view
 from .device import Device
 from .dtypes import DType
 from .elementwise import convert, gpu_operand
@@ -45,8 +46,15 @@ def to_host(value: Value) -> HostArray:
 
 
 def stored(value: Value) -> View:
-    """`value` as a view, computed now if it was deferred."""
-    return value if isinstance(value, View) else value.stored or value.device._gpu.resident(value)
+    """`value` as a view. That of a deferred value is computed when a kernel needs its bytes, or before a write."""
+    return value if isinstance(value, View) else value.stored or promised_view(value)
+
+
+def launch(values: Iterable[Value]) -> None:
+    """Queues the work behind `values`, together where they have operands in common."""
+    on_gpu = [value for value in values if not placement.is_on_host(value)]
+    for device in {value.device for value in on_gpu}:
+        device._gpu.scheduler.compute([value for value in on_gpu if value.device is device])
 
 
 def reshaped(value: Value, shape: Shape) -> View:
@@ -60,6 +68,14 @@ def begin_write(work: float, target: View, *operands: Value | Scalar) -> Executo
 
     Unless no other thread has `target`, hold `lock` until the write is done, or its storage may move in between.
     """
+    executor = _writer(work, target, *operands)
+    if executor is not target.device._host:
+        target.device._gpu.scheduler.settle(target)
+    return executor
+
+
+def _writer(work: float, target: View, *operands: Value | Scalar) -> Executor:
+    """The executor for a write, with the target's storage moved there."""
     if layout.repeats_elements(target.shape, target.strides):
         raise ValueError(
             f"assignment destination of shape {target.shape} is read-only: it is a broadcast or a sliding window, "
@@ -67,9 +83,7 @@ def begin_write(work: float, target: View, *operands: Value | Scalar) -> Executo
         )
     executor = placement.executor_for(work, target, *operands)
     storage = target.storage
-    if storage.host is None:
-        settle(target)
-    else:
+    if storage.host is not None:
         storage.mirror = None
         if executor is not target.device._host:
             target.device._gpu.adopt(storage)
@@ -80,7 +94,7 @@ def assign(target: View, value: Value | Scalar) -> None:
     """Writes `value`, broadcast and converted, into `target`."""
     if type(value) is View and value.coincides(target):
         return
-    if not layout.broadcasts_to(value.shape, target.shape):
+    if value.shape != target.shape and not layout.broadcasts_to(value.shape, target.shape):
         extra = len(value.shape) - len(target.shape)
         # NumPy lets the value have more axes than the target, if they lead and have length 1.
         if (
@@ -94,7 +108,10 @@ def assign(target: View, value: Value | Scalar) -> None:
         value = convert(value, target.dtype)
     # A host target is small, so it moves only for a GPU value.
     with lock:
-        executor = begin_write(0, target, value)
-        if not isinstance(value, Scalar) and executor is not target.device._host:
-            value = gpu_operand(value)
-        executor.assign(target, value)
+        executor = _writer(0, target, value)
+        if executor is target.device._host:
+            executor.assign(target, value)
+            if type(value) is View and (value.storage.saving or target.storage.saving):
+                placement.carry_saving(target, value)
+        else:
+            target.device._gpu.scheduler.write(target, value if isinstance(value, Scalar) else gpu_operand(value))

@@ -3,6 +3,7 @@
 Work is counted in the float32 additions that NumPy would do in the same time.
 """
 
+import threading
 from math import prod
 from typing import cast
 
@@ -13,10 +14,12 @@ from .host_stand_in import HostStandIn
 from .layout import Shape
 from .ops import Signature
 from .settings import settings
-from .values import Scalar, Value, View
+from .values import Scalar, Storage, Value, View
 
-# Queueing one more kernel takes this fraction of the time of a round trip to the GPU.
-_DISPATCHES_PER_ROUND_TRIP = 8
+# The time of a round trip to the GPU pays for queueing this many kernels, or for deferring this many operations.
+_DISPATCHES_PER_ROUND_TRIP, _DEFERRALS_PER_ROUND_TRIP = 8, 64
+# A chain moves once the GPU would have saved it this many round trips.
+_TRIPS_TO_MOVE = 2
 # An emulated product pays for its transfers once each element takes part in this many multiplications.
 _REUSE_WORTH_A_DOWNLOAD = 64
 
@@ -31,14 +34,47 @@ def runs_on_host(device: Device, work: float) -> bool:
     return (work <= device._crossover.work and settings.placement == "auto") or not device._has_gpu
 
 
-def saving_after(device: Device, work: float, saving: float) -> float:
-    """The work that the GPU would have saved on this step of a chain, and on those that ran up the operands' `saving`.
+class _Waits(threading.local):
+    """How often the host has reduced a middling array to one number, for which the GPU would have made it wait."""
 
-    Middling arrays are quicker on the host for one operation, and on the GPU for a chain. A chain moves when its
-    saving reaches the price of a round trip, so it never costs much more than the better of the two.
+    count = 0
+
+
+_waits = _Waits()
+
+
+def note_scalar(source: Value) -> None:
+    """Called when the host reduces `source` to one number. Reads are not counted, so that they change no later bit."""
+    if prod(source.shape) * _DEFERRALS_PER_ROUND_TRIP > source.device._crossover.work:
+        _waits.count += 1
+
+
+def saving_of(view: View) -> float:
+    """The work that the GPU would have saved on the chain of operations that led to a host array.
+
+    Middling arrays are quicker on the host for one operation, and on the GPU for a chain or a loop, unless that
+    stops for a number in every round. A chain moves when its saving passes the price of moving, so it never costs
+    much more than the better of the two.
     """
+    storage = view.storage
+    saving = storage.saving and storage.saving - view.device._crossover.work * abs(_waits.count - storage.waits)
+    return saving if saving > 0 else 0
+
+
+def keep_saving(storage: Storage, saving: float) -> None:
+    storage.saving, storage.waits = saving, _waits.count
+
+
+def saving_after(device: Device, work: float, saving: float) -> float:
+    """A chain's saving after a step that would take a kernel of its own."""
     saving += work - device._crossover.work / _DISPATCHES_PER_ROUND_TRIP
     return saving if saving > 0 else 0
+
+
+def carry_saving(target: View, value: View) -> None:
+    """A loop that updates its arrays in place is one chain too."""
+    saving = saving_after(target.device, target.size, max(saving_of(target), saving_of(value)))
+    keep_saving(target.storage, min(saving, _TRIPS_TO_MOVE * target.device._crossover.work))
 
 
 def elementwise_saving(device: Device, signature: Signature, shape: Shape, saving: float) -> float | None:
@@ -47,8 +83,11 @@ def elementwise_saving(device: Device, signature: Signature, shape: Shape, savin
         return 0
     if settings.placement != "auto" or not signature.op.small_on_host:
         return None
-    saving = saving_after(device, prod(shape) * signature.host_work, saving)
-    return saving if saving <= device._crossover.work else None
+    work, round_trip = prod(shape) * signature.host_work, device._crossover.work
+    saving += work - round_trip / _DEFERRALS_PER_ROUND_TRIP
+    if saving <= 0:
+        return 0
+    return saving if work <= round_trip and saving <= _TRIPS_TO_MOVE * round_trip else None
 
 
 def is_on_host(value: Value) -> bool:

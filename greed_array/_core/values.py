@@ -24,21 +24,42 @@ NO_SOURCES: frozenset[int] = frozenset()
 
 
 class Storage:
-    """A run of bytes, in `host` or else in the GPU `buffer`, that any number of views share."""
+    """A run of bytes that any number of views share: in `host`, in the GPU `buffer`, or still `pending`."""
 
-    __slots__ = ("__weakref__", "buffer", "host", "mirror", "owner", "readers", "saving")
+    __slots__ = (
+        "__weakref__",
+        "as_source",
+        "buffer",
+        "fault",
+        "host",
+        "mirror",
+        "owner",
+        "pending",
+        "readers",
+        "saving",
+        "unchecked",
+        "waits",
+    )
 
     def __init__(self, host: HostArray | None = None) -> None:
         self.host = host
         self.buffer: Any = None
-        # See `placement.saving_after`.
-        self.saving: float = 0
-        # A GPU snapshot of `host`, kept until the next write.
-        self.mirror: Storage | None = None
+        # The deferred value whose elements these will be, in row-major order.
+        self.pending: Node | None = None
         # For `Array.base`: see `conversion.note_owner`.
         self.owner: Any = None
+        # See `placement.saving_of`.
+        self.saving: float = 0
+        self.waits = 0
+        # A GPU snapshot of `host`, kept until the next write.
+        self.mirror: Storage | None = None
         # Deferred expressions that read these bytes, and so must be computed before a write.
         self.readers: list[ref[Node]] = []
+        # The `sources` of an expression that reads only this storage, once there is one.
+        self.as_source = NO_SOURCES
+        # A bit for each index check that these bytes depend on, and the failure of one. See `IndexFaults`.
+        self.unchecked = 0
+        self.fault: Any = None
 
 
 class View:
@@ -132,9 +153,11 @@ class View:
         return View(self.device, self.storage, dtypes.real_of(self.dtype), self.shape, strides, 2 * self.offset + which)
 
     def overlaps(self, other: View) -> bool:
-        """Whether the two may share bytes. Interleaved views count as overlapping."""
+        """Whether the two may share bytes. Blocks, columns and strides of one array are told apart exactly."""
         if self.storage is not other.storage:
             return False
+        if self.dtype is other.dtype:
+            return layout.may_meet(self.shape, self.strides, other.shape, other.strides, other.offset - self.offset)
         (start, stop), (other_start, other_stop) = self._byte_range(), other._byte_range()
         return start < other_stop and other_start < stop
 
@@ -154,41 +177,47 @@ class View:
         """Basic indexing: integers, slices, None and one ellipsis."""
         items = key if type(key) is tuple else (key,)
         extents, steps = self.shape, self.strides
-        spare = len(extents)
+        shape: Shape = ()
+        strides: Strides = ()
+        axis, ndim, offset, has_ellipsis = 0, len(extents), self.offset, False
         for item in items:
-            if item is not None and item is not Ellipsis:
-                spare -= 1
-        if spare < 0:
-            raise IndexError(
-                f"too many indices for array: its shape is {extents}, but {len(extents) - spare} were indexed"
-            )
-        shape: list[int] = []
-        strides: list[int] = []
-        axis, offset = 0, self.offset
-        for item in items:
-            if type(item) is slice:
-                start, stop, step = item.indices(extents[axis])
-                count = len(range(start, stop, step))
-                shape.append(count)
-                strides.append(steps[axis] * step if count > 1 else steps[axis])
-                offset += start * steps[axis] if count else 0
-                axis += 1
-            elif item is None:
-                shape.append(1)
-                strides.append(0)
+            if item is None:
+                shape += (1,)
+                strides += (0,)
             elif item is Ellipsis:
-                if spare < 0:
+                if has_ellipsis:
                     raise IndexError("an index can only have a single ellipsis ('...')")
+                spare, has_ellipsis = max(ndim - _axes_indexed(items), 0), True
                 shape += extents[axis : axis + spare]
                 strides += steps[axis : axis + spare]
-                axis, spare = axis + spare, -1
+                axis += spare
+            elif axis == ndim:
+                raise IndexError(
+                    f"too many indices for array: its shape is {extents}, but {_axes_indexed(items)} were indexed"
+                )
+            elif type(item) is slice:
+                stride = steps[axis]
+                start, stop, step = item.indices(extents[axis])
+                count = stop - start if step == 1 else len(range(start, stop, step))
+                if count > 0:
+                    offset += start * stride
+                shape += (count if count > 0 else 0,)
+                strides += (stride * step if count > 1 else stride,)
+                axis += 1
             else:
-                index, extent = operator.index(item), extents[axis]
+                index, extent = item if type(item) is int else operator.index(item), extents[axis]
                 if not -extent <= index < extent:
                     raise IndexError(f"index {index} is out of bounds for axis {axis} with size {extent}")
                 offset += (index % extent) * steps[axis]
                 axis += 1
-        return View(self.device, self.storage, self.dtype, (*shape, *extents[axis:]), (*strides, *steps[axis:]), offset)
+        if axis < ndim:
+            shape += extents[axis:]
+            strides += steps[axis:]
+        return View(self.device, self.storage, self.dtype, shape, strides, offset)
+
+
+def _axes_indexed(items: tuple[Any, ...]) -> int:
+    return len([item for item in items if item is not None and item is not Ellipsis])
 
 
 def host_view(device: Device, array: HostArray, dtype: DType) -> View:
@@ -209,15 +238,26 @@ class Scalar:
 
 
 class Ramp:
-    """An int32 operand with no storage: each element is the dot product of its position with `strides`."""
+    """An int32 operand with no storage: each element is `offset` plus the dot product of its position and `strides`."""
 
-    __slots__ = ("shape", "strides")
+    __slots__ = ("offset", "shape", "strides")
     dtype = dtypes.int32
-    offset = 0
 
-    def __init__(self, shape: Shape, strides: Strides) -> None:
+    def __init__(self, shape: Shape, strides: Strides, offset: int = 0) -> None:
         self.shape = shape
         self.strides = strides
+        self.offset = offset
+
+
+class Table:
+    """The first operand of a fetch: a computed view, read at addresses that count from its offset."""
+
+    __slots__ = ("dtype", "view")
+    shape: Shape = ()
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.dtype = view.dtype
 
 
 class Node:
@@ -228,12 +268,14 @@ class Node:
         "args",
         "device",
         "dtype",
-        "inlined",
+        "holder",
+        "promised",
         "readers",
         "shape",
         "signature",
         "sources",
         "stored",
+        "uses",
         "weight",
     )
 
@@ -248,17 +290,31 @@ class Node:
         # Identities of the storages that the expression keeps alive.
         self.sources = NO_SOURCES
         self.stored: View | None = None
-        # Whether a kernel has already computed this value without storing it.
-        self.inlined = False
+        # How many kernels have computed this value without storing it.
+        self.uses = 0
         self.readers: list[ref[Node]] = []
+        # The array that was made for it. Only the scheduler's guesses rest on this.
+        self.holder: ref[ArrayBase] | None = None
+        # The pending storage that views of it stand on.
+        self.promised: ref[Storage] | None = None
 
     @property
     def size(self) -> int:
         return prod(self.shape)
 
+    @property
+    def is_held(self) -> bool:
+        """Whether an array of the program stands for this value."""
+        array = None if self.holder is None else self.holder()
+        return array is not None and array._value is self
+
+    @property
+    def promised_storage(self) -> Storage | None:
+        return None if self.promised is None else self.promised()
+
 
 Value: TypeAlias = View | Node
-Operand: TypeAlias = View | Node | Scalar | Ramp
+Operand: TypeAlias = View | Node | Scalar | Ramp | Table
 
 
 class ArrayBase:

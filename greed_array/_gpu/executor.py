@@ -1,5 +1,9 @@
 """The primitives of `_core.executor`, in WGSL."""
 
+from .._core.executor import Reducer
+from .._core.layout import Strides
+from .._core.locking import lock
+from .._core.values import Scalar, Value, View
 from .context import Context
 from .kernels.bins import combine, count
 from .kernels.compress import compress
@@ -10,23 +14,34 @@ from .kernels.linalg.eigh import eigh
 from .kernels.linalg.lu import determinant, solve
 from .kernels.linalg.qr import qr
 from .kernels.linalg.svd import svd
-from .kernels.map import assign
+from .kernels.map import run_map
 from .kernels.matmul import matmul
 from .kernels.ranges import reduce_ranges
-from .kernels.reduce import reduce
+from .kernels.reduce import reduce_into, result_for, run_reductions
 from .kernels.scan import scan
 from .kernels.search import search
 from .kernels.select import partition, select
 from .kernels.sort import argsort, sort
 from .kernels.unique import unique
 from .primitive import or_on_host
+from .schedule.commands import Reduction
+
+
+def assign(gpu: Context, target: View, value: Value | Scalar) -> None:
+    gpu.scheduler.assign(target, value)
+
+
+def _reduce_on_host(
+    out: View, reducer: Reducer, value: Value, axes: tuple[int, ...], strides: Strides, divisor: float
+) -> None:
+    host = out.device._host
+    host.assign(out, host.reduce(reducer, value, axes, divisor))
 
 
 class WgslExecutor(Context):
     """Each planner takes the context as its first argument, and so serves as a method."""
 
     assign = or_on_host(assign)
-    reduce = or_on_host(reduce)
     matmul = or_on_host(matmul)
     scan = or_on_host(scan)
     compress = or_on_host(compress)
@@ -50,3 +65,16 @@ class WgslExecutor(Context):
     qr = or_on_host(qr)
     eigh = or_on_host(eigh)
     svd = or_on_host(svd)
+
+    # What the scheduler launches.
+    run_map = run_map
+    run_reduction = or_on_host(reduce_into, _reduce_on_host)
+    run_reductions = run_reductions
+
+    def reduce(self, reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float = 1) -> View:
+        with lock:
+            value, strides = self.scheduler.term_order(value)
+            reduction = Reduction(result_for(self, reducer, value, axes), reducer, value, axes, strides, divisor)
+            if not self.scheduler.postpone(reduction):
+                self.run_reduction(*reduction)
+            return reduction.out

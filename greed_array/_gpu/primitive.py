@@ -2,7 +2,7 @@
 
 import logging
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -19,6 +19,9 @@ from .context import Context
 
 _log = logging.getLogger("greed_array")
 
+# These take a view of a deferred value as it is. For any other planner it is computed first.
+_FUSING = frozenset({"assign", "reduce_into", "scan", "compress"})
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
@@ -28,12 +31,16 @@ def or_on_host(
 ) -> Callable[Concatenate[Context, Arguments], Result]:
     """`planner`, with its NumPy `twin` to fall back on: by default, the host executor's method of the same name."""
     name = planner.__name__
+    fuses = name in _FUSING
+    writes = planner.__annotations__.get("return", "") in (None, "None")
 
     @wraps(planner)
     def primitive(gpu: Context, /, *arguments: Arguments.args, **named: Arguments.kwargs) -> Any:
         try:
             # A write by another thread, between planning and launch, would reach the operands of a deferred value.
             with lock:
+                if not fuses and ((views := _views_in(arguments)) or gpu.scheduler.is_behind):
+                    gpu.scheduler.compute(views)
                 return planner(gpu, *arguments, **named)
         except KernelCompileError as error:
             if settings.placement != "auto" or not all(map(_has_host_form, arguments)):
@@ -42,7 +49,7 @@ def or_on_host(
             message = f"{gpu.runtime.adapter} refused a kernel, so {name} runs on the host: {error}"
         warnings.warn(message, RuntimeWarning, stacklevel=2)
         on_host = twin or getattr(gpu.device._host, name)
-        if planner.__annotations__.get("return", "") in (None, "None"):
+        if writes:
             return _write(gpu, on_host, name == "assign", *arguments, **named)
         return on_host(*fetched(arguments), **named)
 
@@ -64,6 +71,18 @@ def paired(
         return twin(*arguments, **named)
 
     return primitive
+
+
+def _views_in(arguments: Sequence[Any]) -> list[View]:
+    """Those of a primitive's operands that are views of deferred values."""
+    views = []
+    for each in arguments:
+        if type(each) is View:
+            if each.storage.pending is not None:
+                views.append(each)
+        elif type(each) is list:
+            views += _views_in(each)
+    return views
 
 
 def _has_host_form(argument: Any) -> bool:
@@ -101,8 +120,10 @@ def _computed(gpu: Context, operand: Any, shadows: dict[object, Any]) -> Any:
     if type(operand) is not View or operand.storage.host is not None:
         return operand
     storage = operand.storage
+    if storage.pending is not None:
+        shadows[storage] = _computed(gpu, storage.pending, shadows).storage
     if storage not in shadows:
         data: HostArray = np.empty(storage.buffer.nbytes, dtypes.uint8)
-        gpu.runtime.download(storage.buffer, 0, data)
+        gpu.runtime.finish_download(gpu.runtime.start_download(storage, 0, data))
         shadows[storage] = Storage(data)
     return View(gpu.device, shadows[storage], operand.dtype, operand.shape, operand.strides, operand.offset)

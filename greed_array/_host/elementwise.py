@@ -36,7 +36,9 @@ def run(device: Device, signature: Signature, args: Sequence[Any], shape: Shape)
         else:
             arrays.append(np.array(arg.number if kind is Scalar else coerce(arg, dtype), dtype))
     result = QUIET.copy().run(_function(signature), *arrays)
-    if type(result) is not np.ndarray or result.shape != shape or not result.flags.c_contiguous:
+    if type(result) is not np.ndarray:
+        result = np.array(result, signature.output)
+    if result.shape != shape or not result.flags.c_contiguous:
         filled = np.empty(shape, signature.output)
         filled[...] = result
         result = filled
@@ -71,7 +73,7 @@ def _function(signature: Signature) -> Callable[..., Any]:
 
 
 def _ramp(ramp: Ramp) -> HostArray:
-    total = np.zeros((), ramp.dtype)
+    total = np.full((), ramp.offset, ramp.dtype)
     for extent, stride in zip(ramp.shape, ramp.strides):
         total = total[..., None] + np.arange(extent if stride else 1, dtype=ramp.dtype) * stride
     return total

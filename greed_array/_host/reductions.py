@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core import dtypes
+from .._core import dtypes, placement
 from .._core.executor import Reducer
 from .._core.values import HostArray, Value, View
 from .norms import euclidean_norm
@@ -34,7 +34,7 @@ def reduce(reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float
     else:
         search: Any = array.argmin if reducer == "argmin" else array.argmax
         result = search(axes[0] if len(axes) == 1 else None, keepdims=True).astype(np.int64, copy=False)
-    return result_like(value, result)
+    return _noted(value, result)
 
 
 def _sum(array: HostArray, axes: tuple[int, ...]) -> HostArray:
@@ -56,4 +56,10 @@ def _variance(array: HostArray, axes: tuple[int, ...], divisor: float) -> HostAr
 
 
 def matmul(a: Value, b: Value) -> View:
-    return result_like(a, np.matmul(array_of(a), array_of(b)))
+    return _noted(a, np.matmul(array_of(a), array_of(b)))
+
+
+def _noted(source: Value, result: HostArray) -> View:
+    if result.size == 1:
+        placement.note_scalar(source)
+    return result_like(source, result)

@@ -41,3 +41,8 @@ def convolve(signal: Value, kernel: Value, mode: Literal["full", "same", "valid"
 @primitive
 def joined(join: Callable[..., Any], values: Sequence[Value], axis: int, dtype: DType) -> View:
     return result_like(values[0], join([array_of(value) for value in values], axis, dtype=dtype, casting="unsafe"))
+
+
+@primitive
+def rolled(value: Value, shifts: dict[int, int]) -> View:
+    return result_like(value, np.roll(array_of(value), tuple(shifts.values()), tuple(shifts)))

@@ -69,8 +69,8 @@ def in_place(op: Op, target: Value, other: Any) -> Value:
         raise ValueError(f"an operand of shape {other.shape} cannot be applied in place to shape {target.shape}")
     other_type: Any = type(other) if scalar else other.dtype
     _check_in_place(op, settings.default_float, target.dtype, other_type)
-    if isinstance(target, Node) and target.stored is None:
-        # No view of a deferred value exists, so the array can simply take on the new expression.
+    if isinstance(target, Node) and target.stored is None and target.promised_storage is None:
+        # No view of this deferred value exists, so the array can simply take on the new expression.
         return elementwise.as_dtype(binary(op, target, other), target.dtype)
     view: View = memory.stored(target)
     # The readers go first: the expression below is one too, and must not be stored on its own.
@@ -79,7 +79,7 @@ def in_place(op: Op, target: Value, other: Any) -> Value:
         result = binary(op, view, other)
         if result.dtype is not view.dtype:
             result = elementwise.convert(result, view.dtype)
-        if isinstance(result, Node) and executor is view.device._host:
+        if executor is view.device._host:
             memory.assign(view, result)
         else:
             executor.assign(view, result)

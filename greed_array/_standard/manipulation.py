@@ -1,20 +1,17 @@
 """The standard's manipulation functions. Each returns a view wherever NumPy's does."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
 
 from .._array.arguments import as_array, as_arrays
 from .._array.array import Array, wrap
 from .._array.outputs import delivered
-from .._core import dtypes, elementwise, layout, memory, placement
-from .._core.layout import Axes, Shape
-from .._core.values import Value, View
-from .._host import shortcuts
+from .._core import dtypes, elementwise, layout, memory
+from .._core.layout import Axes
+from .._core.values import Value
 from .._ops import selecting, shaping
 from .._ops.conversion import each_value, value_of, view_of
+from .._ops.joining import joined, rolled, stacked
 from .._ops.outputs import check_cast, checked_output
 
 __all__ = [
@@ -52,40 +49,6 @@ def _values(arrays: Sequence[Any], operation: str, out: Any, dtype: Any, casting
     for value in values:
         check_cast(value.dtype, dtype, casting)
     return [elementwise.as_dtype(value, dtype) for value in values]
-
-
-def _assembled(
-    values: Sequence[Value], shape: Shape, join: Callable[..., Any], axis: int, places: Callable[[View], Iterator[View]]
-) -> View:
-    """Host values are joined there by NumPy's `join`. On the GPU, each is written to its one of the `places`."""
-    device, dtype = values[0].device, dtypes.common({value.dtype for value in values})
-    if placement.executor_for(0, *values) is device._host:
-        elementwise.check_size(device, shape, dtype)
-        result = shortcuts.joined(join, values, axis, dtype)
-        if not placement.born_on_host(device, result.size):
-            device._gpu.adopt(result.storage)
-        return result
-    result = device._gpu.empty(shape, dtype)
-    for value, place in zip(values, places(result)):
-        memory.assign(place, value)
-    return result
-
-
-def joined(values: Sequence[Value], axis: int) -> View:
-    """The values end to end along `axis`."""
-    first = values[0].shape
-    for value in values:
-        shape = value.shape
-        if len(shape) != len(first) or shape[:axis] != first[:axis] or shape[axis + 1 :] != first[axis + 1 :]:
-            raise ValueError(f"cannot concatenate shapes {first} and {shape} along axis {axis}")
-    shape = (*first[:axis], sum([value.shape[axis] for value in values]), *first[axis + 1 :])
-
-    def places(result: View) -> Iterator[View]:
-        starts = accumulate([value.shape[axis] for value in values], initial=0)
-        for value, start in zip(values, starts):
-            yield result.restrided(value.shape, result.strides, start * result.strides[axis])
-
-    return _assembled(values, shape, np.concatenate, axis, places)
 
 
 def broadcast_arrays(*args: Any, subok: bool = False) -> tuple[Array, ...]:
@@ -178,15 +141,7 @@ def roll(a: Any, shift: int | tuple[int, ...], axis: Axes = None) -> Array:
     totals = [0] * len(value.shape)
     for index in range(count):
         totals[axes[index % len(axes)]] += shifts[index % len(shifts)]
-    result = memory.empty_beside(value, value.shape, value.dtype)
-    pieces = [(result, memory.stored(value))]
-    for each, (total, extent) in enumerate(zip(totals, value.shape)):
-        if extent and (cut := total % extent):
-            halves = (((cut, None), (None, -cut)), ((None, cut), (-cut, None)))
-            pieces = [(to.sliced(each, *i), source.sliced(each, *j)) for to, source in pieces for i, j in halves]
-    for to, source in pieces:
-        memory.assign(to, source)
-    return wrap(result)
+    return wrap(rolled(value, totals))
 
 
 def squeeze(a: Any, axis: Axes = None) -> Array:
@@ -202,13 +157,7 @@ def stack(
     shape = values[0].shape
     if other := next((value for value in values if value.shape != shape), None):
         raise ValueError(f"all arrays to stack must have the same shape, but got {shape} and {other.shape}")
-    axis = layout.as_axis(axis, len(shape) + 1)
-    shape = (*shape[:axis], len(values), *shape[axis:])
-
-    def places(result: View) -> Iterator[View]:
-        return map(result.moved(axis, 0).__getitem__, range(len(values)))
-
-    return delivered(_assembled(values, shape, np.stack, axis, places), out)
+    return delivered(stacked(values, layout.as_axis(axis, len(shape) + 1)), out)
 
 
 def tile(A: Any, reps: int | Sequence[int]) -> Array:

@@ -10,7 +10,7 @@ from .._core.layout import Axes
 from .._core.ops import OPS
 from .._ops import statistics
 from .._ops.conversion import each_value, value_of
-from .manipulation import joined
+from .._ops.joining import joined
 
 __all__ = ["all", "any", "diff"]
 

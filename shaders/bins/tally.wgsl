@@ -127,7 +127,7 @@ fn run(group: u32, thread: u32) {
         # for turn in range(turns)
         if bin{{ turn }} >= params.bins {
             if params.fault_code != 0u {
-                fault[0] = params.fault_code;
+                fault[params.fault_code % arrayLength(&fault)] = params.fault_code;
             }
         } else if index{{ turn }} <= last {
             deposit(bin{{ turn }}, entry{{ turn }}, thread);

@@ -6,7 +6,7 @@ var<storage, read_write> custom_check_result: Elements<T>;
 const WORKGROUP_SIZE = 1u;
 
 fn run(group: u32, thread: u32) {
-    # set signature = operand.steps[0][0]
+    # set signature = operand.steps[0].signature
     if params.zero != 0u {
         custom_check_result_store(0u, {{ signature.function }}({% for dtype in signature.inputs %}{{ dtype.name }}(), {% endfor %}));
     }

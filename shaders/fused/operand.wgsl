@@ -7,7 +7,7 @@
 //   address<leaf>(row, inner) -> u32          also for leaves that are not inputs, such as an output
 // They are launched with the kernel's parameters, then the layout's, the leaves' offsets and the numbers.
 
-# set result = operand.dtype.name
+# set result = "Results" if operand.results else operand.dtype.name
 # set width = operand.width
 // A long emulated expression is evaluated in a loop, whose bound is hidden so that no compiler unrolls it.
 # set rolled = operand.is_long_when_emulated and not device.native_float64
@@ -107,25 +107,40 @@ fn address{{ k }}(start: Row, inner: u32) -> u32 {
 {{ "bitcast<i32>" if leaf.buffer is none else "input%d_load" % leaf.buffer }}(address{{ k }}({{ start }}, {{ inner }}))
 # endmacro
 
+# if operand.results
+struct Results {
+    # for position in operand.results
+    value{{ loop.index0 }}: {{ operand.steps[position].dtype.name }},
+    # endfor
+}
+# endif
+
 fn evaluate(
     # for leaf in operand.inputs
     leaf{{ loop.index0 }}: {{ leaf.dtype.name }},
     # endfor
 ) -> {{ result }} {
-    # set seen = namespace(leaves=0, numbers=0)
     # for step in operand.steps
-    # if step[0] == "leaf"
-    let v{{ loop.index0 }} = leaf{{ seen.leaves }};
-    # set seen.leaves = seen.leaves + 1
-    # elif step[0] == "number"
-    # set number = "params.number%d" % seen.numbers
-    let v{{ loop.index0 }} = {{ "%s(%s_re, %s_im)" % (step[1].name, number, number) if step[1].kind == "c" else number }};
-    # set seen.numbers = seen.numbers + 1
+    # if step.kind == "leaf"
+    let v{{ loop.index0 }} = leaf{{ step.ordinal }};
+    # elif step.kind == "number"
+    # set number = "params.number%d" % step.ordinal
+    let v{{ loop.index0 }} = {{ "%s(%s_re, %s_im)" % (step.dtype.name, number, number) if step.dtype.kind == "c" else number }};
+    # elif step.kind == "total"
+    let v{{ loop.index0 }} = row_total{{ step.ordinal }};
+    # elif step.kind == "fetch"
+    let v{{ loop.index0 }} = input{{ operand.leaves[step.ordinal].buffer }}_load(
+        params.leaf{{ step.ordinal }}_offset + bitcast<u32>(v{{ step.operands[1] }})
+    );
     # else
-    let v{{ loop.index0 }} = {{ step[0].function }}(v{{ step[1:] | join(", v") }});
+    let v{{ loop.index0 }} = {{ step.signature.function }}(v{{ step.operands | join(", v") }});
     # endif
     # endfor
+    # if operand.results
+    return Results(v{{ operand.results | join(", v") }});
+    # else
     return v{{ operand.steps | length - 1 }};
+    # endif
 }
 
 # if width == 1

@@ -60,6 +60,6 @@ fn run(group: u32, thread: u32) {
     # endfor
     # endif
     if missed && params.fault_code != 0u {
-        fault[0] = params.fault_code;
+        fault[params.fault_code % arrayLength(&fault)] = params.fault_code;
     }
 }

@@ -38,7 +38,7 @@ fn run(group: u32, thread: u32) {
         out_store(u32(at{{ turn }}) + address{{ operand.leaves | length - 1 }}(start, index{{ turn }}), value{{ turn }});
     }
     if at{{ turn }} == -1 && params.fault_code != 0u {
-        fault[0] = params.fault_code;
+        fault[params.fault_code % arrayLength(&fault)] = params.fault_code;
     }
     # endfor
 }

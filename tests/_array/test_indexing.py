@@ -369,7 +369,8 @@ def test_an_index_on_the_gpu_touches_nothing_outside_its_array(features):
             whole[:, 3:7][:, key] = xp.asarray([-1.0, -2.0])
             with pytest.raises(IndexError):
                 xp.synchronize()
-            assert_same(read, data[:, [4, 4]] * np.array([1, 0], np.float32))
+            with pytest.raises(IndexError):
+                read.tolist()
             assert_same(whole, want)
 
 

@@ -1,11 +1,14 @@
 """The programs that test_faults.py runs: `python fault_scenarios.py NAME`."""
 
+import atexit
 import gc
 import multiprocessing
+import os
 import signal
 import sys
 import threading
 import time
+import traceback
 import warnings
 from contextlib import contextmanager
 
@@ -176,6 +179,55 @@ def interrupts():
         assert interrupted
         assert (np.asarray(x) == 1).all()
     still_works()
+
+
+@scenario
+def interrupt_while_a_copier_thread_is_held_up():
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    data = np.arange(4_000_000, dtype="int32")
+    x, copyto = xp.asarray(data), np.copyto
+    for transfer in (lambda: xp.asarray(data), x.to_numpy):
+        once, copied = threading.Lock(), threading.Event()
+
+        def late(*arrays, once=once, copied=copied):
+            if not once.acquire(blocking=False):
+                return copyto(*arrays)
+            time.sleep(0.1)
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            time.sleep(0.5)
+            copyto(*arrays)
+            copied.set()
+
+        np.copyto = late
+        with raises(KeyboardInterrupt, ""):
+            transfer()
+        gc.collect()
+        assert int(x[5]) == 5
+        xp.empty_cache()
+        assert copied.wait(60)
+        np.copyto = copyto
+        assert np.array_equal(x.to_numpy(), data)
+
+
+def save_late():
+    """A failure after the main thread has ended would not show in the exit status."""
+    try:
+        assert xp.asarray(np.full(2_000_000, 2, "int32")).to_numpy().sum() == 4_000_000
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+
+
+@scenario
+def transfers_at_exit():
+    still_works()
+    atexit.register(save_late)
+
+
+@scenario
+def transfers_after_the_main_thread():
+    save_late()
+    threading.Timer(0.3, save_late).start()
 
 
 @scenario

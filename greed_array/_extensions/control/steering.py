@@ -46,6 +46,8 @@ class _Restorer:
 
 def _update(changes: dict[str, object]) -> dict[str, object]:
     with lock:
+        for device in open_devices():
+            device._gpu.scheduler.catch_up()
         previous = settings.update(changes)
         for device in open_devices():
             device._gpu.reconfigure()
@@ -65,6 +67,8 @@ def config(**changes: Any) -> _Restorer:
 
 def counters() -> Counters:
     """A snapshot of the work done and the memory held."""
+    for device in open_devices():
+        device._gpu.scheduler.catch_up()
     usage = [device._gpu.memory() for device in open_devices()]
     return Counters(
         **vars(tally), bytes_in_use=sum(each[0] for each in usage), bytes_pooled=sum(each[1] for each in usage)
@@ -82,7 +86,7 @@ def synchronize(*arrays: Array) -> None:
     for array in arrays:
         if not isinstance(array, Array):
             raise TypeError(f"synchronize takes arrays, not {type(array).__name__}")
-        memory.stored(array._value)
+    memory.launch([array._value for array in arrays])
     for device in open_devices():
         device._gpu.synchronize()
 
@@ -94,7 +98,7 @@ def to_numpy_async(x: Array, /) -> Coroutine[Any, Any, HostArray]:
 
     value = value_of(x)
     snapshot = elementwise.convert(value, value.dtype)
-    return asyncio.to_thread(lambda: memory.to_host(memory.stored(snapshot)))
+    return asyncio.to_thread(lambda: memory.to_host(snapshot))
 
 
 def calibrate(*, device: Device | str | None = None) -> dict[str, int]:

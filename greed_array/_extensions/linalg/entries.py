@@ -8,8 +8,8 @@ from ..._core.dtypes import DType
 from ..._core.elementwise import apply
 from ..._core.ops import OPS
 from ..._ops.conversion import values_of, view_of
+from ..._ops.joining import joined
 from ..._standard import statistical
-from ..._standard.manipulation import joined
 from .operands import check_matrices
 
 
@@ -46,4 +46,4 @@ def cross(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
         )
         for i, j in ((1, 2), (2, 0), (0, 1))
     ]
-    return wrap(joined(components, len(components[0].shape) - 1).moved(-1, axis))
+    return wrap(memory.stored(joined(components, len(components[0].shape) - 1)).moved(-1, axis))

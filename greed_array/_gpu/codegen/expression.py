@@ -1,16 +1,30 @@
-"""Flattens a value into the steps of one kernel, apart from the views and numbers that it runs on."""
+"""Flattens values into the steps of one kernel, apart from the views and numbers that it runs on."""
 
-from math import prod
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
 
-from ..._core.deferred import worth_storing
 from ..._core.dtypes import DType, float64, real_of
-from ..._core.locking import lock
+from ..._core.fixed_ops import FETCH
 from ..._core.ops import Signature
-from ..._core.values import Node, Operand, Ramp, Scalar, View
+from ..._core.values import Node, Operand, Ramp, Scalar, Table, View
 
-# A signature and the positions of its operands' steps; or the kind of a leaf and its dtype.
-Step: TypeAlias = tuple[Any, ...]
+# A kernel's output takes this place among an expression's buffers.
+OUTPUT = -1
+_LONG_EMULATED_COST = 20
+
+
+class Step(NamedTuple):
+    """One value in a kernel's `evaluate`."""
+
+    kind: Literal["leaf", "number", "total", "call", "fetch"]
+    dtype: DType
+    # Which leaf, number or total it is; for a fetch, which leaf is its table.
+    ordinal: int = 0
+    signature: Signature | None = None
+    # The positions of the operands' steps.
+    operands: tuple[int, ...] = ()
 
 
 class Access(NamedTuple):
@@ -25,84 +39,147 @@ class Access(NamedTuple):
     misalignment: int = 0
 
 
-LEAF, NUMBER = "leaf", "number"
-# Below this many elements a dispatch costs more than any recomputation.
-_ALWAYS_INLINE = 1 << 14
-_LONG_EMULATED_COST = 20
+class Total(NamedTuple):
+    """Stands for the result of a reduction that the same kernel has made of the element's row."""
+
+    dtype: DType
+    ordinal: int
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """All of an expression that decides a shader and its strides. A repeated statement gets the same object."""
+
+    steps: tuple[Step, ...]
+    accesses: tuple[Access, ...]
+    # The positions of the results' steps, if there are several.
+    results: tuple[int, ...]
 
 
 class Expression:
-    """`steps` and `accesses` decide the shader and its strides; the rest changes from launch to launch."""
+    """A `form`, and the buffers, offsets and numbers of one launch. Making one stores nothing and launches nothing."""
 
-    __slots__ = ("accesses", "buffers", "leaves", "numbers", "offsets", "steps")
+    __slots__ = (
+        "_key",
+        "_positions",
+        "_substitutes",
+        "buffers",
+        "form",
+        "is_plain",
+        "leaves",
+        "nodes",
+        "numbers",
+        "offsets",
+        "tables",
+        "windows",
+    )
 
-    def __init__(self, value: Operand, size: int, max_buffers: int) -> None:
-        """For a kernel over `size` elements with `max_buffers` bindings to spare. May store parts of `value`."""
-        size = size if size > _ALWAYS_INLINE else 0
-        with lock:
-            while True:
-                steps: list[Step] = []
-                accesses: list[Access] = []
-                positions: dict[Operand, int] = {}
-                self.leaves: list[View | Ramp] = []
-                self.buffers: list[View] = []
-                self.offsets: list[int] = []
-                self.numbers: list[Any] = []
-                self._visit(value, size, steps, accesses, positions)
-                if len(self.buffers) <= max_buffers:
-                    break
-                inner = [node for node in positions if type(node) is Node and node is not value]
-                if not inner:
-                    raise ValueError(f"this adapter allows at most {max_buffers} array operands in one kernel")
-                inner[0].device._gpu.resident(max(inner, key=lambda node: len(node.sources)))
-            if size:
-                for operand in positions:
-                    if type(operand) is Node:
-                        operand.inlined = True
-        self.steps, self.accesses = tuple(steps), tuple(accesses)
+    def __init__(self, values: Sequence[Operand], substitutes: Mapping[View, Node | Total] | None = None) -> None:
+        self._key: list[Any] = []
+        self._positions: dict[Any, int] = {}
+        self._substitutes = substitutes
+        self.leaves: list[View | Ramp] = []
+        self.buffers: list[View] = []
+        self.offsets: list[int] = []
+        self.numbers: list[Any] = []
+        # The deferred nodes, each after its operands.
+        self.nodes: list[Node] = []
+        # The leaves whose storages are pending, and those that are read at computed addresses.
+        self.windows: list[View] = []
+        self.tables: list[View] = []
+        # Whether every node is new, and has the shape of the first value.
+        self.is_plain = True
+        results = [self._visit(value, values[0].shape) for value in values]
+        self.form = _form(tuple(self._key), tuple(results) if len(results) > 1 else ())
 
-    def _visit(
-        self, operand: Any, size: int, steps: list[Step], accesses: list[Access], positions: dict[Operand, int]
-    ) -> int:
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.form.steps
+
+    @property
+    def accesses(self) -> tuple[Access, ...]:
+        return self.form.accesses
+
+    def _visit(self, operand: Any, shape: tuple[int, ...]) -> int:
         """Adds the steps that compute `operand`, and returns the position of the last."""
-        kind = type(operand)
-        if kind is Scalar:
+        key = self._key
+        if type(operand) is Scalar:
             number = operand.number
             self.numbers += (number.real, number.imag) if type(number) is complex else (number,)
-            steps.append((NUMBER, operand.dtype))
-            return len(steps) - 1
-        if operand in positions:
-            return positions[operand]
-        if kind is Node:
-            if size and operand.stored is None:
-                repeated = 2 * prod(operand.shape) <= size
-                if (repeated or operand.inlined) and worth_storing(operand, repeated):
-                    operand.device._gpu.resident(operand)
-            if operand.stored is not None:
-                return self._visit(operand.stored, size, steps, accesses, positions)
-            step: Step = (operand.signature,)
-            for arg in operand.args:
-                step += (self._visit(arg, size, steps, accesses, positions),)
-        else:
-            slot, step = None, (LEAF, operand.dtype)
-            if kind is View:
-                slot = 0
-                for buffer in self.buffers:
-                    if buffer.storage is operand.storage and buffer.dtype is operand.dtype:
-                        break
-                    slot += 1
-                else:
-                    self.buffers.append(operand)
-            accesses.append(Access(slot, operand.dtype, operand.shape, operand.strides, operand.offset & 3))
+            key.append((operand.dtype,))
+            return len(key) - 1
+        if operand in self._positions:
+            return self._positions[operand]
+        if type(operand) is Node:
+            node = operand
+            if node.stored is not None:
+                if node.holder is not None and node.holder() is None:
+                    self.is_plain = False
+                return self._visit(node.stored, shape)
+            if node.uses or (node.shape != shape and (node.shape or node.weight > 2)):
+                self.is_plain = False
+            token: tuple[Any, ...] = (node.signature,)
+            for arg in node.args:
+                token += (self._visit(arg, shape),)
+            self.nodes.append(node)
+        elif type(operand) is View:
+            view = operand
+            if self._substitutes is not None and view in self._substitutes:
+                return self._visit(self._substitutes[view], shape)
+            if view.storage.pending is not None:
+                self.windows.append(view)
+            token = (self._add_leaf(view), view.dtype, view.shape, view.strides, view.offset & 3)
+        elif type(operand) is Table:
+            self.tables.append(operand.view)
+            # As if misaligned, so that its buffer is bound for single loads.
+            token = (self._add_leaf(operand.view), operand.dtype, (), (), 1)
+        elif type(operand) is Ramp:
             self.leaves.append(operand)
-            self.offsets.append(operand.offset)
-        position = positions[operand] = len(steps)
-        steps.append(step)
-        return position
+            self.offsets.append(operand.offset & 0xFFFFFFFF)
+            token = (None, operand.dtype, operand.shape, operand.strides, 0)
+        else:
+            token = (operand,)
+        self._positions[operand] = len(key)
+        key.append(token)
+        return len(key) - 1
+
+    def _add_leaf(self, view: View) -> int:
+        """Returns the place of its buffer."""
+        self.leaves.append(view)
+        self.offsets.append(view.offset)
+        slot = 0
+        for buffer in self.buffers:
+            if buffer.storage is view.storage and buffer.dtype is view.dtype:
+                return slot
+            slot += 1
+        self.buffers.append(view)
+        return slot
+
+
+@lru_cache(maxsize=8192)
+def _form(key: tuple[tuple[Any, ...], ...], results: tuple[int, ...]) -> Form:
+    """The records that a key stands for. Keys are bare tuples, which are ten times quicker to make."""
+    steps: list[Step] = []
+    accesses: list[Access] = []
+    numbers = 0
+    for head, *rest in key:
+        if isinstance(head, Signature) and head.op is FETCH:
+            steps.append(Step("fetch", head.output, steps[rest[0]].ordinal, head, tuple(rest)))
+        elif isinstance(head, Signature):
+            steps.append(Step("call", head.output, 0, head, tuple(rest)))
+        elif isinstance(head, Total):
+            steps.append(Step("total", head.dtype, head.ordinal))
+        elif rest:
+            accesses.append(Access(head, *rest))
+            steps.append(Step("leaf", accesses[-1].dtype, len(accesses) - 1))
+        else:
+            steps.append(Step("number", head, numbers))
+            numbers += 1
+    return Form(tuple(steps), tuple(accesses), results)
 
 
 def signatures(steps: tuple[Step, ...]) -> list[Signature]:
-    return [step[0] for step in steps if isinstance(step[0], Signature)]
+    return [step.signature for step in steps if step.signature is not None]
 
 
 def cost_of(steps: tuple[Step, ...]) -> int:
@@ -117,5 +194,4 @@ def is_long_when_emulated(steps: tuple[Step, ...]) -> bool:
 
 
 def result_dtype(steps: tuple[Step, ...]) -> DType:
-    head, *rest = steps[-1]
-    return head.output if isinstance(head, Signature) else rest[0]
+    return steps[-1].dtype

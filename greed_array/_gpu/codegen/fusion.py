@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ..._core import layout
 from ..._core.dtypes import DType
 from ..._core.layout import Shape, Strides
-from .expression import LEAF, NUMBER, Access, Step, is_long_when_emulated, result_dtype, signatures
+from .expression import Access, Step, is_long_when_emulated, result_dtype, signatures
 
 
 class Leaf(NamedTuple):
@@ -31,6 +31,8 @@ class Fused(NamedTuple):
     inner_rank: int
     # The elements that `elements()` returns at once.
     width: int
+    # The positions of the results' steps, if there are several. `evaluate` then returns them all, as `Results`.
+    results: tuple[int, ...] = ()
 
     @property
     def dtype(self) -> DType:
@@ -51,7 +53,7 @@ class Fused(NamedTuple):
     @property
     def inputs(self) -> tuple[Leaf, ...]:
         """The leaves that the expression reads. Any after them are only addressed."""
-        return self.leaves[: sum(step[0] == LEAF for step in self.steps)]
+        return self.leaves[: sum(step.kind == "leaf" for step in self.steps)]
 
     @property
     def buffers(self) -> list[Leaf]:
@@ -60,7 +62,7 @@ class Fused(NamedTuple):
 
     @property
     def numbers(self) -> list[DType]:
-        return [step[1] for step in self.steps if step[0] == NUMBER]
+        return [step.dtype for step in self.steps if step.kind == "number"]
 
 
 def strides_of(accesses: Sequence[Access], ndim: int) -> list[Strides]:

@@ -49,11 +49,15 @@ def with_related_types(options: Mapping[str, Any]) -> dict[str, Any]:
     return {"R": real, "U": dtypes.uint64 if real.itemsize == 8 else dtypes.uint32, **options}
 
 
-def specialise(source: str, options: Mapping[str, Any], device: Traits) -> str:
-    """Puts dtype names for one-letter placeholders, so `T_add` becomes `float32_add`, and spells out `T(1.5)`."""
+def substituted(source: str, options: Mapping[str, Any]) -> str:
+    """Puts dtype names for one-letter placeholders, so `T_add` becomes `float32_add`."""
     names = {key: value.name for key, value in options.items() if len(key) == 1 and isinstance(value, np.dtype)}
-    source = _PLACEHOLDER.sub(lambda found: names.get(found[0], found[0]), COMMENT.sub("", source))
-    return _LITERAL.sub(lambda found: _literal(DTYPES[found[1]], found[2], device), source)
+    return _PLACEHOLDER.sub(lambda found: names.get(found[0], found[0]), COMMENT.sub("", source))
+
+
+def specialise(source: str, options: Mapping[str, Any], device: Traits) -> str:
+    """Fills in the placeholders, and spells out literals such as `T(1.5)`."""
+    return _LITERAL.sub(lambda found: _literal(DTYPES[found[1]], found[2], device), substituted(source, options))
 
 
 def _literal(dtype: DType, text: str, device: Traits) -> str:

@@ -29,9 +29,9 @@ def check_known(shape: Shape, indices: Sequence[Value], batch: Shape, axis: int,
     return unchecked
 
 
-def fault_word(gpu: Context, operation: str) -> tuple[View, int]:
+def fault_word(gpu: Context, operation: str, in_place: bool = True) -> tuple[View, int]:
     """Where a kernel reports a bad index, and the code to store there. Hold `lock` until the launch."""
-    word, code = gpu.runtime.index_faults.watch(operation)
+    word, code = gpu.runtime.index_faults.watch(operation, in_place)
     return View(gpu.device, word, dtypes.uint32, (), ()), code
 
 

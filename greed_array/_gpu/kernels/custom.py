@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..._core.dtypes import DType
 from ..._core.errors import KernelCompileError
 from ..._core.fixed_ops import FixedOp
+from ..codegen.expression import Step
 from ..codegen.fusion import Fused
 from ..codegen.templates import environment, specialise, with_related_types
 from ..context import Context
@@ -56,7 +57,8 @@ def operation(gpu: Context, source: Source, generic: DType, inputs: tuple[DType,
     op = FixedOp(source.name, output.kind, cost, small_on_host=False)
     op.typed(inputs, output, function, wrapper + text)
     try:
-        check = gpu.kernel("custom/check", T=output, operand=Fused(((op.signature,),), (), 0, 1, 1))
+        call = Step("call", output, signature=op.signature)
+        check = gpu.kernel("custom/check", T=output, operand=Fused((call,), (), 0, 1, 1))
         check.launch(1, [gpu.empty((1,), output)])
     except KernelCompileError as error:
         message = str(error).replace(f"{function}_", "")

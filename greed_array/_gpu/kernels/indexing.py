@@ -42,7 +42,7 @@ def gather(gpu: Context, source: Value, indices: Sequence[Value], operation: str
         _plan_gather, expression.steps, expression.accesses, batch, *others, axis, nbytes
     )
     with lock:
-        fault, code = fault_word(gpu, operation) if unchecked else (out, 0)
+        fault, code = fault_word(gpu, operation, in_place=False) if unchecked else (out, 0)
         buffers = [*expression.buffers, view, out, fault]
         kernel.launch(groups, buffers, code, *parameters, *expression.offsets, 0, *expression.numbers)
     return out

@@ -1,18 +1,23 @@
 """Reductions of a fused operand over any axes."""
 
+import re
+from collections.abc import Sequence
 from functools import lru_cache
 from math import nan, prod
 from typing import NamedTuple
 
 from ..._core import dtypes, layout
+from ..._core.dtypes import DType
 from ..._core.executor import Reducer
 from ..._core.layout import Shape, Strides
-from ..._core.values import Node, Value, View
-from ..codegen.expression import Access, Step, result_dtype
+from ..._core.values import Value, View
+from ..codegen.expression import OUTPUT, Access, Expression, Form
 from ..codegen.fusion import lay_out
+from ..codegen.templates import substituted, with_related_types
 from ..context import Context
 from ..runtime.kernel import Kernel
 from ..runtime.runtime import MAX_BYTES
+from ..schedule.commands import Reduction
 
 _THREADS = 256
 # Enough workgroups to fill a large GPU several times over.
@@ -26,77 +31,122 @@ _TURNS = 2
 _HEAVY = 60
 _POSITIONS = ("argmin", "argmax")
 _STATES = dict.fromkeys(_POSITIONS, "position") | {"var": "moments", "norm": "norm"}
-# Below this size, reading a transposed operand against its grain costs less than a copy.
-WORTH_TRANSPOSING = 1 << 18
+# A kernel that walks its rows several times holds several copies of its expression.
+_MAX_SHARED_COST = 400
+# What each of the files of states declares.
+_STATE_NAMES = re.compile(r"\b(State|identity|lift|merge|finish|beats|divisor)\b")
 
 
-# A launch's workgroups, and the parameters of shaders/reduce/reduce.wgsl that come before the divisor.
-Pass = tuple[int, tuple[int, ...]]
+class _Member(NamedTuple):
+    """One of the reductions that a kernel makes."""
+
+    number: int
+    reducer: Reducer
+    dtype: DType
+    round: int
+
+    @property
+    def state(self) -> str:
+        return "product" if self.reducer == "prod" and self.dtype.kind in "fc" else _STATES.get(self.reducer, "fold")
+
+    @property
+    def state_bytes(self) -> int:
+        """No state is larger than three words or three times its widest member, and the padding after it."""
+        return (1 if self.state == "fold" else 3) * max(self.dtype.itemsize, 4) + 4
+
+    @property
+    def result_dtype(self) -> DType:
+        return dtypes.int64 if self.reducer in _POSITIONS else self.dtype
+
+    @property
+    def divisor_dtype(self) -> DType:
+        return dtypes.real_of(self.dtype) if self.dtype.kind in "fc" else dtypes.float32
+
+    def specialised(self, text: str) -> str:
+        """The file of its state, with its own dtypes and names."""
+        options = with_related_types({"T": self.dtype, "O": self.result_dtype, "D": self.divisor_dtype})
+        return _STATE_NAMES.sub(rf"\g<1>{self.number}", substituted(text, options))
+
+
+class _Pass(NamedTuple):
+    """A launch's workgroups, and then the first parameters of shaders/reduce/reduce.wgsl."""
+
+    groups: int
+    rows: int
+    length: int
+    slots: int
+    lanes: int
+    splits: int
+    chunk: int
+    merging: bool
 
 
 class _Plan(NamedTuple):
     kernel: Kernel
-    first: Pass
-    merge: Pass | None
-    # The elements that the partial states take.
-    partial_count: int
+    first: _Pass
+    merge: _Pass | None
+    partial_words: int
     parameters: tuple[int, ...]
 
 
 def reduce(gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float = 1) -> View:
-    if isinstance(value, View):
-        return reduce_in_order(gpu, reducer, value, axes, value.strides, divisor)
-    # The order of a floating sum must not depend on whether the value has been stored, and stored it is row-major.
-    strides = layout.contiguous_strides(value.shape)
-    if len(value.shape) > 1 and value.size >= WORTH_TRANSPOSING and (own := _transposed_strides(value)):
-        if value.dtype.kind in "biu" or value.size * value.dtype.itemsize > gpu.max_bytes:
-            strides = own
-        else:
-            value = gpu.resident(value)
+    """Reduces at once, for other planners. The executor's own `reduce` lets the scheduler choose the moment."""
+    value, strides = gpu.scheduler.term_order(value)
     return reduce_in_order(gpu, reducer, value, axes, strides, divisor)
-
-
-def _transposed_strides(node: Node) -> Strides | None:
-    """The strides of a full-size operand whose fastest axis is not the last, if there is one."""
-    last = max(axis for axis, extent in enumerate(node.shape) if extent > 1)
-    pending, seen = [node], {node}
-    for each in pending:
-        for arg in each.args:
-            view = arg.stored if isinstance(arg, Node) else arg
-            if isinstance(view, View) and view.shape == node.shape and view.strides[last]:
-                if layout.fastest_axis(view.shape, view.strides) != last:
-                    return view.strides
-            elif isinstance(arg, Node) and arg not in seen:
-                seen.add(arg)
-                pending.append(arg)
-    return None
 
 
 def reduce_in_order(
     gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...], strides: Strides, divisor: float = 1
 ) -> View:
     """Reduces in the order that suits an operand with these `strides`."""
-    shape, dtype = value.shape, value.dtype
-    kept, size, length = _extents(shape, axes)
-    out = gpu.empty(kept, dtypes.int64 if reducer in _POSITIONS else dtype)
-    if not size:
-        identity = {"sum": 0, "norm": 0, "prod": 1}.get(reducer, complex(nan, nan) if dtype.kind == "c" else nan)
-        return gpu.fill(out, identity) if out.size else out
+    out = result_for(gpu, reducer, value, axes)
+    reduce_into(gpu, out, reducer, value, axes, strides, divisor)
+    return out
 
+
+def result_for(gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...]) -> View:
+    return gpu.empty(_extents(value.shape, axes)[0], dtypes.int64 if reducer in _POSITIONS else value.dtype)
+
+
+def reduce_into(
+    gpu: Context, out: View, reducer: Reducer, value: Value, axes: tuple[int, ...], strides: Strides, divisor: float
+) -> None:
+    _, size, length = _extents(value.shape, axes)
+    if not size:
+        if out.size:
+            undefined = complex(nan, nan) if out.dtype.kind == "c" else nan
+            gpu.fill(out, {"sum": 0, "norm": 0, "prod": 1}.get(reducer, undefined))
+        return
     # Rows and their elements are indexed apart, so the whole may be larger than either limit.
-    expression = gpu.expression(value, size if size < MAX_BYTES else max(length, MAX_BYTES - 1), own_buffers=2)
-    kernel, first, merge, partial_count, parameters = gpu.plan(
-        _plan, reducer, expression.steps, expression.accesses, shape, axes, strides
-    )
-    partials = gpu.empty((partial_count,), dtypes.uint32 if dtype.itemsize < 4 else dtype) if merge else out
-    buffers = [*expression.buffers, partials, out]
-    operand = (divisor, *parameters, *expression.offsets, *expression.numbers)
+    expression = gpu.expression(value, size if size < MAX_BYTES else max(length, MAX_BYTES - 1), 2)
+    plan = gpu.plan(_plan, expression.form, (reducer,), (0,), value.shape, axes, strides)
+    assert plan is not None
+    _launch(gpu, plan, expression, [out], (divisor, *plan.parameters, *expression.offsets, *expression.numbers))
+
+
+def run_reductions(
+    gpu: Context, expression: Expression, reductions: Sequence[Reduction], rounds: tuple[int, ...], target: View | None
+) -> bool:
+    first, reducers = reductions[0], tuple([each.reducer for each in reductions])
+    outs = [each.out for each in reductions] + ([] if target is None else [target])
+    if len(expression.buffers) + 1 + len(outs) > gpu.traits.storage_buffers:
+        return False
+    plan = gpu.plan(_plan, expression.form, reducers, rounds, first.value.shape, first.axes, first.strides)
+    if plan is not None:
+        offsets = expression.offsets if target is None else [*expression.offsets, target.offset]
+        divisors = [each.divisor for each in reductions]
+        _launch(gpu, plan, expression, outs, (*divisors, *plan.parameters, *offsets, *expression.numbers))
+    return plan is not None
+
+
+def _launch(gpu: Context, plan: _Plan, expression: Expression, outs: list[View], rest: tuple[float, ...]) -> None:
+    kernel, first, merge, partial_words, _ = plan
+    buffers = [*expression.buffers, gpu.empty((partial_words,), dtypes.uint32) if merge else outs[0], *outs]
     if merge:
         gpu.runtime.stream.hold_next()
-    kernel.launch(first[0], buffers, *first[1], *operand)
+    kernel.launch(first.groups, buffers, *first[1:], *rest)
     if merge:
-        kernel.launch(merge[0], buffers, *merge[1], *operand)
-    return out
+        kernel.launch(merge.groups, buffers, *merge[1:], *rest)
 
 
 @lru_cache(maxsize=1024)
@@ -108,21 +158,58 @@ def _extents(shape: Shape, axes: tuple[int, ...]) -> tuple[Shape, int, int]:
 
 def _plan(
     gpu: Context,
-    reducer: Reducer,
-    steps: tuple[Step, ...],
-    accesses: tuple[Access, ...],
+    form: Form,
+    reducers: tuple[Reducer, ...],
+    rounds: tuple[int, ...],
     shape: Shape,
     axes: tuple[int, ...],
     strides: Strides,
-) -> _Plan:
-    state = "product" if reducer == "prod" and result_dtype(steps).kind in "fc" else _STATES.get(reducer, "fold")
+) -> _Plan | None:
+    """None if the reductions, with any result that follows theirs, cannot share a kernel. One alone always can."""
+    steps, accesses = form.steps, form.accesses
+    kinds = [steps[position].dtype for position in form.results or (-1,)]
+    members = tuple(_Member(number, *each) for number, each in enumerate(zip(reducers, kinds, rounds)))
+    spread = kinds[-1] if len(kinds) > len(members) else None
     outer = [axis for axis in range(len(shape)) if axis not in axes]
-    inner = list(axes) if state == "position" else layout.memory_order(strides, axes)
-    length = prod(shape[axis] for axis in axes)
-    rows = prod(shape) // length
-    units = -(-length // 4)
+    orders = [list(axes) if each.state == "position" else layout.memory_order(strides, axes) for each in members]
+    along_rows = prod(shape[axis] for axis in outer) == 1 or layout.fastest_axis(shape, strides) in axes
+    first = _first_pass(shape, strides, outer, along_rows)
+    state_bytes = sum(each.state_bytes for each in members)
 
-    along_rows = rows == 1 or layout.fastest_axis(shape, strides) in axes
+    if form.results and (
+        any(order != orders[0] for order in orders)
+        or _THREADS * state_bytes > gpu.traits.workgroup_bytes
+        or gpu.is_heavy(steps, _MAX_SHARED_COST)
+        or ((spread is not None or any(rounds)) and not (along_rows and first.splits == 1))
+    ):
+        return None
+    if spread is not None:
+        if spread.itemsize < 4 or outer + orders[0] != sorted(outer + orders[0]):
+            return None
+        # A row that ends inside a vector is stored by elements, as if it were misaligned.
+        accesses += (Access(OUTPUT, spread, shape, layout.contiguous_strides(shape), first.length % 4),)
+
+    fused, parameters = lay_out(steps, accesses, shape, outer, orders[0], 4 if along_rows else 1)
+    kernel = gpu.kernel(
+        "reduce/reduce",
+        reducers=" ".join(reducers),
+        T=kinds[0],
+        members=members,
+        spread=spread,
+        operand=fused._replace(results=form.results),
+        turns=1 if gpu.is_heavy(steps, _HEAVY) else _TURNS,
+    )
+    rows, splits = first.rows, first.splits
+    lanes = min(_THREADS, 1 << (splits // 4).bit_length())
+    merge = _Pass(-(-rows // (_THREADS // lanes)), rows, splits, _THREADS // lanes, lanes, 1, 0, True)
+    return _Plan(kernel, first, merge if splits > 1 else None, state_bytes // 4 * rows * splits, parameters)
+
+
+def _first_pass(shape: Shape, strides: Strides, outer: list[int], along_rows: bool) -> _Pass:
+    """Shares the elements out among threads, which fixes the order of a sum."""
+    rows = prod(shape[axis] for axis in outer)
+    length = prod(shape) // rows
+    units = -(-length // 4)
     if along_rows:
         # Four units a thread hide the cost of the tree, unless that would leave the GPU idle.
         wanted = 1 if units < _FEW_UNITS else max(units // 4, min(units, _THREADS * _THREADS // rows))
@@ -141,21 +228,4 @@ def _plan(
     if per_thread <= min(2 * per_split, _MAX_UNITS) or (per_thread <= _MAX_UNITS and blocks >= _WANTED_GROUPS // 8):
         per_split = per_thread
     splits = -(-per_thread // per_split)
-
-    fused, parameters = lay_out(steps, accesses, shape, outer, inner, 4 if along_rows else 1)
-    dtype = result_dtype(steps)
-    kernel = gpu.kernel(
-        "reduce/reduce",
-        reducer=reducer,
-        state=state,
-        T=dtype,
-        O=dtypes.int64 if state == "position" else dtype,
-        D=dtypes.real_of(dtype) if dtype.kind in "fc" else dtypes.float32,
-        operand=fused,
-        turns=1 if gpu.is_heavy(steps, _HEAVY) else _TURNS,
-    )
-    first = blocks * splits, (rows, length, slots, lanes, splits, 4 * lanes * per_split, False)
-    lanes = min(_THREADS, 1 << (splits // 4).bit_length())
-    merge = -(-rows // (_THREADS // lanes)), (rows, splits, _THREADS // lanes, lanes, 1, 0, True)
-    # No state is larger than three words or three times its widest member.
-    return _Plan(kernel, first, merge if splits > 1 else None, 3 * rows * splits, parameters)
+    return _Pass(blocks * splits, rows, length, slots, lanes, splits, 4 * lanes * per_split, False)

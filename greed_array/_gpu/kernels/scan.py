@@ -10,7 +10,7 @@ from ..codegen.expression import Access, Step, result_dtype
 from ..codegen.fusion import lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
-from .reduce import WORTH_TRANSPOSING
+from ..schedule.scheduler import WORTH_TRANSPOSING
 
 _THREADS = 256
 # Enough workgroups to fill a large GPU. Each reads the totals of the splits before its own, so more would cost.

@@ -65,6 +65,8 @@ class Kernel:
         with lock:
             group, writable, nbytes = runtime.pool.bind(tuple(key))
             pipeline = self._pipelines.get(writable) or self._compile(writable)
+            if runtime.index_faults.is_watching:
+                runtime.index_faults.propagate(views, shader.writable)
             if trace.events is None:
                 traffic = nbytes if nbytes < groups * _GROUP_TRAFFIC else groups * _GROUP_TRAFFIC
                 runtime.stream.dispatch(pipeline, group, parameters, shader.uses_immediates, groups, traffic)

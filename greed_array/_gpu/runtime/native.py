@@ -9,7 +9,7 @@ belongs to one transfer at a time, and needs it only to `request`.
 import logging
 import os
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
 
@@ -20,8 +20,17 @@ from .bindings import NULL, Handle, argument_type, callback_info, ffi, field_typ
 
 _log = logging.getLogger("greed_array")
 
-# Pipeline, bind group, parameters, the parameters' offset in the parameter buffer or else None, and the grid.
-Dispatch: TypeAlias = tuple[Handle, Handle, bytes, int | None, int, int]
+
+class Dispatch(NamedTuple):
+    pipeline: Handle
+    group: Handle
+    parameters: bytes
+    # Where the parameters are in the parameter buffer, or None if they go in immediates.
+    offset: int | None
+    width: int
+    height: int
+
+
 # Source, its offset, destination, its offset, and the byte count.
 Copy: TypeAlias = tuple[Handle, int, Handle, int, int]
 # A query set, the first of the two queries that time a batch, and the buffer that they are resolved into.
@@ -49,6 +58,7 @@ class Connection:
                 "use multiprocessing's 'spawn' or 'forkserver' start method"
             )
         self._on_loss = on_loss
+        self._least_checks = lib.WGPUShaderRuntimeChecks_BoundsChecks if adapter.needs_bounds_checks else 0
         self._faults: list[str] = []
         self.loss: str | None = None
         self._device = self._request_device(adapter)
@@ -154,7 +164,9 @@ class Connection:
         wgsl = ffi.new("WGPUShaderSourceWGSL *", {"chain": chain, "code": (code, len(code))})
         descriptor = new_argument(lib.wgpuDeviceCreateShaderModule, 1, nextInChain=ffi.addressof(wgsl, "chain"))
         checks = lib.WGPUShaderRuntimeChecks_BoundsChecks | lib.WGPUShaderRuntimeChecks_ForceLoopBounding
-        module = lib.wgpuDeviceCreateShaderModuleTrusted(self._device, descriptor, checks if checked else 0)
+        module = lib.wgpuDeviceCreateShaderModuleTrusted(
+            self._device, descriptor, checks if checked else self._least_checks
+        )
         module = self._owned(module, lib.wgpuShaderModuleRelease, KernelCompileError)
 
         stage = {"module": module, "entryPoint": (entry_point, len(entry_point))}

@@ -1,9 +1,8 @@
 """Recycles GPU buffers: a fresh one costs up to milliseconds at first use."""
 
-import gc
-import logging
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 from weakref import ref
 
@@ -13,27 +12,28 @@ from ..._core.settings import settings
 from ..._core.values import Storage
 from .bindings import Handle
 from .native import STORAGE, Connection
-from .pins import Pins
 from .stream import Stream
-
-_log = logging.getLogger("greed_array")
 
 # Kernels may read past an array's last element, up to the next multiple of this.
 _GRANULE = 256
-_ALWAYS_KEPT_BYTES = 1 << 28
+# The pool and the arrays together stay within a multiple of the most that the arrays ever took, or a number of bytes.
+# Where the GPU's memory is the host's, other programs need it too.
+_OWN_BUDGET, _SHARED_BUDGET = (2.0, 1 << 28), (1.25, 1 << 26)
 _MAX_BIND_GROUPS = 8192
 
 
 class Buffer:
     """A pooled GPU buffer."""
 
-    __slots__ = ("freed_in", "handle", "nbytes", "pool")
+    __slots__ = ("freed_in", "handle", "nbytes", "pool", "used_bytes")
 
     def __init__(self, pool: "Pool", handle: Handle, nbytes: int) -> None:
         self.pool = pool
         self.handle = handle
         self.nbytes = nbytes
         self.freed_in = -1
+        # What its present owner asked for.
+        self.used_bytes = 0
 
 
 class _Lease(ref[Storage]):
@@ -50,7 +50,8 @@ Binding = tuple[Handle, tuple[bool, ...], int]
 class Pool:
     """The buffers of one device, and the bind groups over them."""
 
-    def __init__(self, connection: Connection, stream: Stream, max_bytes: int) -> None:
+    def __init__(self, connection: Connection, stream: Stream, max_bytes: int, shares_host_memory: bool) -> None:
+        self._allowance, self._always_kept = _SHARED_BUDGET if shares_host_memory else _OWN_BUDGET
         self._connection = connection
         self._stream = stream
         self.max_bytes = max_bytes - max_bytes % _GRANULE
@@ -60,32 +61,67 @@ class Pool:
         self._on_return = self._returned.append
         self._bindings: dict[tuple[object, ...], Binding] = {}
         self._in_use = self._pooled = self._peak = 0
-        # Lets the caches above give their buffers up.
-        self.before_release: Callable[[], object] = bool
-        # Each time that the arrays have grown by a quarter, they are searched for buffers that can be let go.
-        self._unpin_at = 0
-        self._pins = Pins()
 
-    def allocate(self, storage: Storage, nbytes: int) -> None:
-        """Gives `storage` a buffer of at least `nbytes`, until it dies."""
-        # Sizes go up in steps of at most an eighth.
-        step = max(_GRANULE, 1 << (nbytes >> 4).bit_length())
-        size = min(-(-nbytes // step) * step or _GRANULE, self.max_bytes)
+    def reuse(self, storage: Storage, nbytes: int) -> bool:
+        """Gives `storage` a pooled buffer of at least `nbytes` until it dies, and says whether there was one."""
+        size = self._rounded(nbytes)
         with lock:
             if self._returned:
                 self._reclaim()
             free = self._free.get(size)
-            if free and settings.memory_limit is None:
-                buffer = free.pop()
-                self._pooled -= size
-            else:
-                buffer = self._obtain(size)
-            lease = _Lease(storage, self._on_return)
-            lease.buffer = storage.buffer = buffer
-            self._leases[buffer] = lease
-            self._in_use += size
-            if self._in_use > self._peak:
-                self._peak = self._in_use
+            if not free or (settings.memory_limit is not None and self._in_use + size > settings.memory_limit):
+                return False
+            self._pooled -= size
+            self._hand_out(free.pop(), storage, nbytes)
+            return True
+
+    def allocate(self, storage: Storage, nbytes: int) -> None:
+        """As `reuse`, but makes a buffer if it must."""
+        size, limit = self._rounded(nbytes), settings.memory_limit
+        with lock:
+            if self.reuse(storage, nbytes):
+                return
+            if limit is None or self._in_use + size <= limit:
+                budget = max(int(self._allowance * max(self._peak, self._in_use + size)), self._always_kept)
+                self._trim(min(budget, limit or budget) - self._in_use - size)
+                with suppress(MemoryError):
+                    buffer = Buffer(self, self._connection.create_buffer(size, STORAGE), size)
+                    return self._hand_out(buffer, storage, nbytes)
+            cause = "the GPU has no more" if limit is None else f"memory_limit is {limit:,}"
+            raise MemoryError(
+                f"cannot allocate {size:,} bytes on the GPU: {self._in_use:,} are in use and {cause}; "
+                "delete arrays, or work in smaller pieces"
+            )
+
+    def _rounded(self, nbytes: int) -> int:
+        """Sizes go up in steps of at most an eighth."""
+        if nbytes <= _GRANULE:
+            return _GRANULE
+        step = max(_GRANULE, 1 << (nbytes >> 4).bit_length())
+        return min(-(-nbytes // step) * step, self.max_bytes)
+
+    def _hand_out(self, buffer: Buffer, storage: Storage, nbytes: int) -> None:
+        buffer.used_bytes = nbytes
+        self._lease(buffer, storage)
+        self._in_use += buffer.nbytes
+        if self._in_use > self._peak:
+            self._peak = self._in_use
+
+    def _lease(self, buffer: Buffer, storage: Storage) -> None:
+        lease = _Lease(storage, self._on_return)
+        lease.buffer = storage.buffer = buffer
+        self._leases[buffer] = lease
+
+    def exchange(self, one: Storage, other: Storage) -> None:
+        """Swaps the buffers of two storages, of which `one` may have none. Needs `lock`."""
+        spare, buffer, other.buffer = one.buffer, other.buffer, None
+        self._lease(buffer, one)
+        if spare is not None:
+            self._lease(spare, other)
+
+    def storages(self) -> Iterator[Storage]:
+        """The owners of the buffers in use. Each may die before the next is fetched."""
+        return (storage for lease in list(self._leases.values()) if (storage := lease()) is not None)
 
     def _reclaim(self) -> None:
         returned, batch = self._returned, self._stream.batch
@@ -96,47 +132,6 @@ class Pool:
             self._in_use -= buffer.nbytes
             self._pooled += buffer.nbytes
             self._free[buffer.nbytes].append(buffer)
-
-    def _unpin(self, wanted: int) -> None:
-        self._pins.search(lease() for lease in list(self._leases.values()))
-        self._reclaim()
-        self._unpin_at = (self._in_use + wanted) * 5 // 4
-
-    def _obtain(self, size: int) -> Buffer:
-        if self._in_use + size > self._unpin_at:
-            self._unpin(size)
-        try:
-            return self._reuse_or_create(size)
-        except MemoryError:
-            _log.info("could not allocate %d bytes; releasing pooled memory and trying again", size)
-        gc.collect()
-        self.release()
-        # The first search only marks.
-        self._unpin(size)
-        self._unpin(size)
-        self.release()
-        try:
-            return self._reuse_or_create(size)
-        except MemoryError:
-            limit = (
-                "the GPU has no more" if settings.memory_limit is None else f"memory_limit is {settings.memory_limit:,}"
-            )
-            raise MemoryError(
-                f"cannot allocate {size:,} bytes on the GPU: {self._in_use:,} are in use and {limit}; "
-                "delete arrays, or work in smaller pieces"
-            ) from None
-
-    def _reuse_or_create(self, size: int) -> Buffer:
-        limit = settings.memory_limit
-        if limit is not None and self._in_use + size > limit:
-            raise MemoryError
-        if free := self._free.get(size):
-            self._pooled -= size
-            return free.pop()
-        # The pool and the arrays together stay within twice the most that the arrays ever took.
-        budget = max(2 * max(self._peak, self._in_use + size), _ALWAYS_KEPT_BYTES)
-        self._trim(min(budget, limit or budget) - self._in_use - size)
-        return Buffer(self, self._connection.create_buffer(size, STORAGE), size)
 
     def _trim(self, allowed: int) -> None:
         """Drops the buffers that have been free longest until at most `allowed` bytes are pooled."""
@@ -163,11 +158,10 @@ class Pool:
     def release(self) -> None:
         """Gives every pooled buffer back to the driver."""
         with lock:
-            self.before_release()
             self._reclaim()
             self._trim(0)
             self._finish()
-            self._peak = self._unpin_at = self._in_use
+            self._peak = self._in_use
 
     def usage(self) -> tuple[int, int]:
         """The bytes in use and the bytes pooled."""

@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from ..._core.counters import tally
+from ..._core.locking import lock
 from ..._core.trace import Event, trace
 from ..._core.values import HostArray, Storage
 from .adapters import Adapter
@@ -13,13 +15,24 @@ from .bindings import kept_forever
 from .clock import ClockHold
 from .index_faults import IndexFaults
 from .native import Connection
-from .pool import Buffer, Pool
+from .pool import Pool
 from .stopwatch import Stopwatch
 from .stream import Stream
-from .transfers import Transfers
+from .transfers import ONE_REQUEST_BYTES, Request, Transfers
 
 # Positions are 32-bit integers in every kernel.
 MAX_BYTES = 1 << 31
+
+
+class Download(NamedTuple):
+    """A read whose first piece is on its way, with the index checks that ride along."""
+
+    storage: Storage
+    offset: int
+    data: HostArray
+    first: Request
+    codes: list[int]
+    start: float
 
 
 class Runtime:
@@ -29,18 +42,17 @@ class Runtime:
         self.adapter = adapter
         self.clock = ClockHold(adapter)
         self.connection = Connection(adapter, on_loss)
-        self.stream = Stream(self.connection, adapter.is_hardware, self.clock)
+        self.stream = Stream(self.connection, adapter, self.clock)
         limits = adapter.limits
         max_bytes = min(limits["maxStorageBufferBindingSize"], limits["maxBufferSize"], MAX_BYTES - 1)
-        self.pool = Pool(self.connection, self.stream, max_bytes)
+        self.pool = Pool(self.connection, self.stream, max_bytes, adapter.shares_host_memory)
         self._transfers = Transfers(self.connection, self.stream)
         self.index_faults = IndexFaults(self.pool, self._transfers)
         self._stopwatch: Stopwatch | None = None
 
     def upload(self, storage: Storage, data: HostArray) -> None:
-        """Gives `storage` a buffer that holds the bytes of a C-contiguous array."""
+        """Fills the new buffer of `storage` with the bytes of a C-contiguous array."""
         start = time.perf_counter()
-        self.pool.allocate(storage, data.nbytes)
         if data.size:
             self._transfers.upload(storage.buffer, data.reshape(-1).view(np.uint8))
             tally.bytes_uploaded += data.nbytes
@@ -52,18 +64,44 @@ class Runtime:
         self._transfers.upload(storage.buffer, data)
         tally.bytes_uploaded += data.nbytes
 
-    def download(self, buffer: Buffer, offset: int, target: HostArray) -> None:
-        """Fills a C-contiguous array from byte `offset` of a buffer."""
-        start = time.perf_counter()
-        self.pool.check_owned(buffer)
-        self.index_faults.download(buffer.handle, offset, target.reshape(-1).view(np.uint8))
-        tally.bytes_downloaded += target.nbytes
-        trace.record("download", "download", start, target.nbytes)
+    def exchange(self, one: Storage, other: Storage) -> None:
+        """Swaps the buffers of two storages, with all that is in doubt about them. Needs `lock`."""
+        self.pool.exchange(one, other)
+        if self.index_faults.is_watching:
+            doubts = one.unchecked, one.fault
+            self.index_faults.mark(one, other.unchecked, other.fault)
+            self.index_faults.mark(other, *doubts)
+
+    def start_download(self, storage: Storage, offset: int, target: HostArray) -> Download:
+        """Begins to fill a C-contiguous array from byte `offset` of a storage. Needs `lock`."""
+        start, faults, data = time.perf_counter(), self.index_faults, target.reshape(-1).view(np.uint8)
+        self.pool.check_owned(storage.buffer)
+        codes, words = list(faults.open_checks), faults.words
+        rider = words.buffer.handle if codes and words is not None else None
+        first = self._transfers.request(storage.buffer.handle, offset, data[:ONE_REQUEST_BYTES], rider)
+        return Download(storage, offset, data, first, codes, start)
+
+    def finish_download(self, download: Download) -> None:
+        storage, offset, data, first, codes, start = download
+        if len(data) <= ONE_REQUEST_BYTES:
+            self._transfers.land(first)
+        else:
+            self._transfers.finish(first, lambda: storage.buffer.handle, offset, data)
+        tally.bytes_downloaded += len(data)
+        trace.record("download", "download", start, len(data))
+        if self.index_faults.is_watching:
+            with lock:
+                if first.rider is not None:
+                    self.index_faults.close(codes, first.rider)
+                self.index_faults.report(storage)
 
     def synchronize(self) -> None:
-        self.index_faults.check()
         self.stream.flush()
         self.stream.wait()
+        if self.index_faults.is_watching:
+            with lock:
+                self.index_faults.fetch()
+                self.index_faults.report(None)
         if self._stopwatch is not None:
             self._stopwatch.collect()
 

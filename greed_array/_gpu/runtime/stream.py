@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from ..._core.counters import tally
 from ..._core.locking import lock
+from .adapters import Adapter
 from .bindings import Handle
 from .clock import ClockHold
 from .encode_ahead import EncodeAhead
@@ -17,20 +18,20 @@ _BATCH_DISPATCHES = 48
 _BATCH_BYTES = 1 << 26
 # A program that never reads waits for the device after this many submits.
 _MAX_SUBMITS_IN_FLIGHT = 96
-# Sleeping adds latency to a short wait.
-_SPIN_SECONDS = 0.02
+# Seconds. Sleeping adds latency to a short wait, but a laptop's CPU and GPU share one budget of power.
+_LONG_SPIN, _SHORT_SPIN = 0.02, 0.002
 
 
 class Stream:
     """The commands recorded for one device. Recording needs `lock`."""
 
-    def __init__(self, connection: Connection, is_hardware: bool, clock: ClockHold) -> None:
+    def __init__(self, connection: Connection, adapter: Adapter, clock: ClockHold) -> None:
         self._connection = connection
         self._clock = clock
         # A software adapter needs the core that spinning takes. And Mesa's submit blocks, deaf to Ctrl-C, until the
         # one before it has run.
-        self._spin_seconds = _SPIN_SECONDS if is_hardware else 0
-        self._max_in_flight = _MAX_SUBMITS_IN_FLIGHT if is_hardware else 1
+        self._spin_seconds = 0 if not adapter.is_hardware else _SHORT_SPIN if adapter.shares_host_memory else _LONG_SPIN
+        self._max_in_flight = _MAX_SUBMITS_IN_FLIGHT if adapter.is_hardware else 1
         self._recorded: list[Dispatch] = []
         self._parameters = bytearray()
         self._traffic = 0
@@ -52,7 +53,10 @@ class Stream:
             offset = len(self._parameters)
             self._parameters += parameters + bytes(-len(parameters) % _PARAMETER_ALIGNMENT)
         height = -(-groups // _MAX_GRID_WIDTH)
-        self._recorded.append((pipeline, group, parameters, offset, -(-groups // height), height))
+        # A named tuple's own constructor takes three times as long.
+        self._recorded.append(
+            tuple.__new__(Dispatch, (pipeline, group, parameters, offset, -(-groups // height), height))
+        )
         tally.dispatches += 1
         self._traffic += traffic
         if self._holds_next:

@@ -1,9 +1,11 @@
 """Copies between host memory and GPU buffers, in pieces, through staging buffers that are kept."""
 
 import os
-from collections import deque
-from concurrent.futures import ThreadPoolExecutor
+from collections import defaultdict, deque
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +18,11 @@ from .stream import Stream
 
 _PIECE_BYTES = 1 << 24
 _SMALL_BYTES = 1 << 16
+# A download can bring a second buffer of this size with it, at no extra wait.
+RIDER_BYTES = 1 << 12
 # Room in a staging buffer for a misaligned start, and for the rider.
-_MARGIN = 64
+_MARGIN = 64 + RIDER_BYTES
+ONE_REQUEST_BYTES = _PIECE_BYTES - _MARGIN
 _PIECES_IN_FLIGHT = 3
 # Up to here an upload is one `write_buffer`, which needs no wait.
 _DIRECT_BYTES = 1 << 22
@@ -26,17 +31,33 @@ _THREADS = min(os.cpu_count() or 1, 8)
 
 
 @cache
-def _copiers() -> ThreadPoolExecutor:
+def _copiers() -> Executor:
+    # This import fails once the interpreter is shutting down.
+    from concurrent.futures import ThreadPoolExecutor
+
     return ThreadPoolExecutor(_THREADS, "greed_array-copy")
 
 
-def _copy(target: HostArray, source: HostArray) -> None:
+def _copy_share(target: HostArray, source: HostArray, staging: "_Staging") -> None:
+    """Holds `staging`, whose memory must outlive the copy even if Ctrl-C has ended the transfer."""
+    np.copyto(target, source)
+
+
+def _copy(target: HostArray, source: HostArray, staging: "_Staging") -> None:
     """One thread cannot saturate the bus, least of all while it faults fresh pages in."""
     shares = min(_THREADS, len(source) // _THREAD_SHARE_BYTES)
     if shares < 2:
         target[:] = source
-    else:
-        list(_copiers().map(np.copyto, np.array_split(target, shares), np.array_split(source, shares)))
+        return
+    copies: list[Future[None]] = []
+    for to, share in zip(np.array_split(target, shares), np.array_split(source, shares)):
+        try:
+            copies.append(_copiers().submit(_copy_share, to, share, staging))
+        except RuntimeError:
+            # Python runs no pool after the main thread has ended.
+            to[:] = share
+    for copy in copies:
+        copy.result()
 
 
 def _words(nbytes: int) -> int:
@@ -53,13 +74,24 @@ class _Staging:
         self.mapping = Mapping(connection, self.handle, writing)
 
 
+class Request(NamedTuple):
+    """One piece of a download that is on its way."""
+
+    staging: _Staging
+    target: HostArray
+    # The bytes before the first wanted one, and in all.
+    skip: int
+    nbytes: int
+    rider: HostArray | None
+
+
 class Transfers:
     """Uploads and downloads for one device."""
 
     def __init__(self, connection: Connection, stream: Stream) -> None:
         self._connection = connection
         self._stream = stream
-        self._idle: dict[tuple[int, bool], deque[_Staging]] = {}
+        self._idle: defaultdict[tuple[int, bool], deque[_Staging]] = defaultdict(deque)
 
     def upload(self, buffer: Buffer, data: HostArray) -> None:
         """Fills the start of a buffer, which no recorded command of its owner uses, from a 1-D array of bytes."""
@@ -71,44 +103,50 @@ class Transfers:
         for start in range(0, len(data), _PIECE_BYTES):
             piece = data[start : start + _PIECE_BYTES]
             staging = self._take(_PIECE_BYTES, writing=True)
-            _copy(self._mapped(staging, _PIECE_BYTES)[: len(piece)], piece)
+            _copy(self._mapped(staging, _PIECE_BYTES)[: len(piece)], piece, staging)
             staging.mapping.unmap()
             with lock:
                 self._stream.flush([(staging.handle, 0, buffer.handle, start, _words(len(piece)))])
                 staging.mapping.request(_PIECE_BYTES)
             self._put_back(staging, writing=True)
 
-    def download(self, buffer: Handle, start: int, target: HostArray, rider: Handle | None = None) -> int:
-        """Fills a 1-D array of bytes from `start` of a buffer. Returns the first word of `rider`, at no extra wait."""
-        skip = start % 4
-        capacity = _SMALL_BYTES if len(target) <= _SMALL_BYTES - _MARGIN else _PIECE_BYTES
-        step = capacity - _MARGIN
-        flying: deque[tuple[_Staging, HostArray]] = deque()
-        for first in range(0, len(target) or 1, step):
-            piece = target[first : first + step]
-            if len(flying) == _PIECES_IN_FLIGHT:
-                self._land(*flying.popleft(), skip)
-            with lock:
-                staging = self._take(capacity, writing=False)
-                nbytes = _words(len(piece) + skip)
-                copies = [(buffer, start + first - skip, staging.handle, 0, nbytes)] if len(piece) else []
-                if rider is not None:
-                    copies.append((rider, 0, staging.handle, nbytes, 4))
-                self._stream.flush(copies)
-                staging.mapping.request(nbytes + 4)
-            flying.append((staging, piece))
-        while flying:
-            word = self._land(*flying.popleft(), skip)
-        return word
+    def download(self, buffer: Handle, start: int, target: HostArray) -> None:
+        """Fills a 1-D array of bytes from `start` of a buffer."""
+        self.finish(self.request(buffer, start, target[:ONE_REQUEST_BYTES]), lambda: buffer, start, target)
 
-    def _land(self, staging: _Staging, piece: HostArray, skip: int) -> int:
-        """Copies a piece out, and returns the word that follows it."""
-        mapped = self._mapped(staging, _words(len(piece) + skip) + 4)
-        _copy(piece, mapped[skip : skip + len(piece)])
-        word = int.from_bytes(mapped[-4:].tobytes(), "little")
+    def request(self, buffer: Handle, start: int, target: HostArray, rider: Handle | None = None) -> Request:
+        """Asks for at most `ONE_REQUEST_BYTES`, as they are after the commands recorded so far."""
+        skip = start % 4
+        nbytes = _words(len(target) + skip)
+        with lock:
+            staging = self._take(_SMALL_BYTES if nbytes <= _SMALL_BYTES - _MARGIN else _PIECE_BYTES, False)
+            copies = [(buffer, start - skip, staging.handle, 0, nbytes)] if len(target) else []
+            if rider is not None:
+                copies.append((rider, 0, staging.handle, nbytes, RIDER_BYTES))
+                nbytes += RIDER_BYTES
+            self._stream.flush(copies)
+            staging.mapping.request(nbytes or 4)
+        return Request(staging, target, skip, nbytes or 4, None if rider is None else np.empty(RIDER_BYTES, np.uint8))
+
+    def finish(self, first: Request, buffer: Callable[[], Handle], start: int, target: HostArray) -> None:
+        """Completes a download whose `first` piece has been asked for. `buffer` is called under the lock."""
+        flying = deque((first,))
+        for offset in range(ONE_REQUEST_BYTES, len(target), ONE_REQUEST_BYTES):
+            if len(flying) == _PIECES_IN_FLIGHT:
+                self.land(flying.popleft())
+            with lock:
+                flying.append(self.request(buffer(), start + offset, target[offset : offset + ONE_REQUEST_BYTES]))
+        for request in flying:
+            self.land(request)
+
+    def land(self, request: Request) -> None:
+        staging, target, skip, nbytes, rider = request
+        mapped = self._mapped(staging, nbytes)
+        _copy(target, mapped[skip : skip + len(target)], staging)
+        if rider is not None:
+            rider[:] = mapped[-RIDER_BYTES:]
         staging.mapping.unmap()
-        self._put_back(staging, writing=False)
-        return word
+        self._put_back(staging, False)
 
     def _mapped(self, staging: _Staging, nbytes: int) -> HostArray:
         while not staging.mapping.is_answered():
@@ -118,7 +156,7 @@ class Transfers:
     def _take(self, nbytes: int, writing: bool) -> _Staging:
         """A staging buffer: for reading unmapped, for writing mapped or about to be."""
         with lock:
-            idle = self._idle.setdefault((nbytes, writing), deque())
+            idle = self._idle[nbytes, writing]
             if idle and (not writing or len(idle) >= _PIECES_IN_FLIGHT or idle[0].mapping.is_answered()):
                 return idle.popleft()
             staging = _Staging(self._connection, nbytes, writing)

@@ -95,7 +95,7 @@ def test_a_failure_at_each_allocation_leaves_earlier_arrays_right(rng, monkeypat
     data = rng.integers(-9, 9, (40, 12)).astype("float32")
     states, made = [{}], {}
     states += [{name: array.copy() for name, array in made.items()} for _ in mixed_program(np, data, made)]
-    allocate = Pool.allocate
+    reuse = Pool.reuse
 
     def run_failing_at(doomed):
         count, made, steps = 0, {}, 0
@@ -105,10 +105,10 @@ def test_a_failure_at_each_allocation_leaves_earlier_arrays_right(rng, monkeypat
             count += 1
             if count == doomed:
                 raise MemoryError
-            allocate(*arguments)
+            return reuse(*arguments)
 
         with monkeypatch.context() as patch:
-            patch.setattr(Pool, "allocate", failing)
+            patch.setattr(Pool, "reuse", failing)
             try:
                 for _ in mixed_program(xp, data, made):
                     steps += 1

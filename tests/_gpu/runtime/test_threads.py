@@ -1,7 +1,6 @@
 """Threads and event loops."""
 
 import asyncio
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -42,12 +41,24 @@ def test_to_numpy_async_reads_the_values_at_the_call(each_executor):
     assert shifted.tolist() == [[1, 2, 3], [4, 5, 6]]
 
 
-@pytest.fixture
-def eager_switching():
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-5)
-    yield
-    sys.setswitchinterval(interval)
+@pytest.mark.parametrize("size", [1000, 9_000_000])
+def test_a_copy_that_a_thread_reads_is_independent_of_its_source(size, eager_switching):
+    x = xp.asarray(np.zeros(size, "float32"))
+    with ThreadPoolExecutor(1) as saver:
+        for step in range(3 if size > 1000 else 200):
+            saved = saver.submit(x.copy().to_numpy)
+            x += 1
+            assert (saved.result() == step).all()
+
+
+@pytest.mark.parametrize("use", [xp.sum, xp.cumulative_sum, xp.sort, lambda x: x[x > -1], lambda x: x @ x])
+def test_a_kernel_in_a_thread_does_not_see_a_later_write(use, eager_switching):
+    x = xp.asarray(np.zeros(100, "int32"))
+    with ThreadPoolExecutor(1) as worker:
+        for step in range(100):
+            result = worker.submit(use, x + 0)
+            x += 1
+            assert int(xp.max(result.result())) == int(xp.max(use(xp.asarray(np.full(100, step, "int32")))))
 
 
 @pytest.mark.uses_host

@@ -1,0 +1,1 @@
+"""Decides what is stored, when, and what shares a kernel."""

@@ -1,0 +1,104 @@
+"""Work that waits for company: reductions of one array, and writes of single elements."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..._core import dtypes, layout
+from ..._core.deferred import underlying
+from ..._core.values import Node, Scalar, Storage, Value, View
+from ..codegen.expression import Expression, Total
+from .commands import Launcher, Reduction
+
+MAX_REDUCTIONS = 4
+_MAX_WRITES = 1 << 16
+# A scatter takes two uploads and two or three dispatches.
+_FEWEST_SCATTERED = 6
+
+
+def _sources(value: Value) -> frozenset[int]:
+    part = underlying(value)
+    return part.sources if type(part) is Node else frozenset((id(part),))
+
+
+def can_join(waiting: Sequence[Reduction], new: Reduction) -> bool:
+    """Whether one pass over memory could serve `new` as well."""
+    first, sources = waiting[0], _sources(new.value)
+    return (
+        len(waiting) < MAX_REDUCTIONS
+        and (first.value.shape, first.axes, first.strides) == (new.value.shape, new.axes, new.strides)
+        and any(sources & _sources(each.value) for each in waiting)
+        and not any(each.reducer == new.reducer and each.value is new.value for each in waiting)
+    )
+
+
+def is_waited_for(waiting: Sequence[Reduction], node: Node) -> bool:
+    """Whether `node` spreads the total of a waiting reduction back over its rows."""
+    return node.shape == waiting[0].value.shape and any(id(each.out.storage) in node.sources for each in waiting)
+
+
+def flattened(waiting: Sequence[Reduction], last: Node | None) -> tuple[Expression, tuple[int, ...]] | None:
+    """The terms of all the reductions, and `last`, as one expression; and the round in which each reduction runs."""
+    outs = {each.out.storage: (index, each.out) for index, each in enumerate(waiting)}
+    values: list[Value] = [each.value for each in waiting] + ([] if last is None else [last])
+    totals: dict[View, Node | Total] = {}
+    rounds: list[int] = []
+    for value in values:
+        own, needed = Expression((value,)), -1
+        if own.windows or any(table.storage in outs for table in own.tables):
+            return None
+        for leaf in own.leaves:
+            if type(leaf) is View and leaf.storage in outs:
+                index, out = outs[leaf.storage]
+                if not _is_row_total(leaf, out) or index >= len(rounds):
+                    return None
+                totals[leaf], needed = Total(out.dtype, index), max(needed, rounds[index])
+        rounds.append(needed + 1)
+    return Expression(values, totals), tuple(rounds[: len(waiting)])
+
+
+def _is_row_total(leaf: View, out: View) -> bool:
+    ndim = len(out.shape)
+    return (leaf.dtype, leaf.offset, leaf.size) == (out.dtype, 0, out.size) and layout.broadcast_strides(
+        leaf.shape, leaf.strides, ndim
+    ) == layout.broadcast_strides(out.shape, out.strides, ndim)
+
+
+class ElementWrites:
+    """Writes of single elements to one storage, which are all numbers or all come from one other storage."""
+
+    def __init__(self, target: View, element: View | Scalar) -> None:
+        self._target = target
+        self.storage = target.storage
+        self._source = element.storage if isinstance(element, View) else None
+        # By address in the target, the number or the address in the source.
+        self._entries: dict[int, Any] = {}
+
+    def add(self, target: View, element: View | Scalar) -> bool:
+        """Returns whether this write is of the same kind, and so was taken."""
+        source, entry = (element.storage, element.offset) if isinstance(element, View) else (None, element.number)
+        alike = target.storage is self._target.storage and target.dtype is self._target.dtype
+        if not alike or source is not self._source or len(self._entries) == _MAX_WRITES:
+            return False
+        self._entries[target.offset] = entry
+        return True
+
+    def run(self, gpu: Launcher) -> None:
+        """Running them twice does no harm, so they may be tried again after a failure."""
+        dtype = self._target.dtype
+
+        def flat(storage: Storage) -> View:
+            return View(self._target.device, storage, dtype, (storage.buffer.nbytes // dtype.itemsize,), (1,))
+
+        target, source = flat(self._target.storage), None if self._source is None else flat(self._source)
+        if len(self._entries) < _FEWEST_SCATTERED:
+            for address, entry in self._entries.items():
+                gpu.assign(target[address], Scalar(entry, dtype) if source is None else source[entry])
+            return
+        entries = list(self._entries.values())
+        if source is None:
+            values = gpu.upload(np.array(entries, dtype), dtype)
+        else:
+            values = gpu.gather(source, [gpu.upload(np.array(entries), dtypes.int32)], "")
+        gpu.scatter(target, [gpu.upload(np.array(list(self._entries)), dtypes.int32)], values, "", distinct=True)

@@ -1,0 +1,45 @@
+"""What the scheduler hands to the planners, and what it needs of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from ..._core.dtypes import DType
+from ..._core.executor import GpuExecutor, Reducer
+from ..._core.layout import Shape, Strides
+from ..._core.values import Value, View
+from ..codegen.expression import Expression
+from ..codegen.traits import Traits
+
+
+class Reduction(NamedTuple):
+    """A reduction whose result has its buffer already."""
+
+    out: View
+    reducer: Reducer
+    value: Value
+    axes: tuple[int, ...]
+    # The layout that the order of its terms suits.
+    strides: Strides
+    divisor: float
+
+
+class Launcher(GpuExecutor, Protocol):
+    """The executor, as its scheduler sees it."""
+
+    traits: Traits
+
+    def empty(self, shape: Shape, dtype: DType) -> View: ...
+
+    def run_map(self, expression: Expression, target: View, sides: Sequence[View]) -> None:
+        """Writes the first result into `target`, and any others into the row-major `sides`."""
+
+    def run_reduction(self, out: View, reducer: Reducer, value: Value, *details: object) -> None:
+        """Runs one reduction, given as its fields."""
+
+    def run_reductions(
+        self, expression: Expression, reductions: Sequence[Reduction], rounds: tuple[int, ...], target: View | None
+    ) -> bool:
+        """Runs reductions of the expression's results in one pass, or returns False if no kernel can.
+
+        Each may use the totals of earlier `rounds`. A last result, which may use them all, goes to `target`.
+        """

@@ -1,0 +1,142 @@
+"""Questions about deferred expressions, and copies of them. Nothing here stores or launches."""
+
+from collections.abc import Iterable
+from math import prod
+from weakref import ref
+
+from ..._core import layout, ops
+from ..._core.deferred import underlying
+from ..._core.layout import Shape, Strides
+from ..._core.values import Node, Operand, Ramp, Scalar, Table, View
+
+
+def view_in(operand: Operand) -> View | None:
+    """The view that an operand reads, unless it is a deferred node or has no storage."""
+    if type(operand) is Node:
+        return operand.stored
+    return operand if type(operand) is View else operand.view if type(operand) is Table else None
+
+
+def parts_of(node: Node) -> list[Node]:
+    """The deferred values that a node reads, directly or through views."""
+    return [part for part in map(underlying, node.args) if type(part) is Node]
+
+
+def copied_operand(value: Operand) -> View | Scalar | None:
+    """The view or the number that a value is, or is a deferred copy of."""
+    if type(value) is Node:
+        if value.stored is not None:
+            return value.stored
+        is_copy = value.signature is ops.conversion(value.dtype, value.dtype)
+        return copied_operand(value.args[0]) if is_copy else None
+    return value if isinstance(value, View | Scalar) else None
+
+
+def members(root: Node) -> tuple[list[Node], set[View]]:
+    """The distinct deferred nodes of an expression, and the computed views that they read."""
+    nodes, seen, views = [root], {root}, set()
+    for node in nodes:
+        for arg in node.args:
+            part = underlying(arg)
+            if type(part) is Node:
+                if part not in seen:
+                    seen.add(part)
+                    nodes.append(part)
+            elif (view := view_in(arg)) is not None:
+                views.add(view)
+    return nodes, views
+
+
+def measure(root: Node) -> None:
+    """Replaces a node's running bounds, which count a shared value twice, by exact ones."""
+    nodes, views = members(root)
+    root.weight = sum(node.signature.weight for node in nodes)
+    root.sources = frozenset(id(view.storage) for view in views)
+
+
+def waiting(readers: Iterable[ref[Node]]) -> list[Node]:
+    """The readers that are alive and still deferred."""
+    return [node for reader in readers if (node := reader()) is not None and node.args]
+
+
+def reads(node: Node, target: View) -> bool:
+    return any(view is not None and view.overlaps(target) for view in map(view_in, node.args))
+
+
+def last_consumers(nodes: list[Node]) -> list[Node]:
+    """The deferred values that follow from `nodes`, and from which no other follows."""
+    found, seen, last = list(dict.fromkeys(nodes)), set(nodes), []
+    for node in found:
+        consumers = waiting(node.readers)
+        if not consumers:
+            last.append(node)
+        for consumer in consumers:
+            if consumer not in seen:
+                seen.add(consumer)
+                found.append(consumer)
+    return last
+
+
+def crosswise_strides(node: Node) -> Strides | None:
+    """The strides of a full-size operand whose fastest axis is not the last, if there is one."""
+    last = max(axis for axis, extent in enumerate(node.shape) if extent > 1)
+    for each in members(node)[0]:
+        for arg in each.args:
+            full = type(arg) is View and arg.shape == node.shape and arg.strides[last]
+            if full and isinstance(arg, View) and layout.fastest_axis(arg.shape, arg.strides) != last:
+                return arg.strides
+    return None
+
+
+def through_window(window: View) -> Node | None:
+    """The expression behind a view of a pending storage, with the view's index map on its leaves, if there is one.
+
+    No write knows of the copy, so it is good only while `lock` is held.
+    """
+    base = window.storage.pending
+    if base is None or window.dtype is not base.dtype or prod(window.shape) < 2:
+        return None
+    result = _mapped(base, base.shape, window, {})
+    return result if isinstance(result, Node) else None
+
+
+def _mapped(operand: Operand, whole: Shape, window: View, copies: dict[Operand, Operand | None]) -> Operand | None:
+    if type(operand) is Node and operand.stored is not None:
+        operand = operand.stored
+    if not operand.shape or operand in copies:
+        return copies.get(operand, operand)
+    copies[operand] = None
+    if isinstance(operand, Node):
+        args = [copy for arg in operand.args if (copy := _mapped(arg, whole, window, copies)) is not None]
+        if len(args) == len(operand.args):
+            copies[operand] = Node(operand.device, operand.signature, args, window.shape)
+    elif isinstance(operand, View | Ramp):
+        own = layout.broadcast_strides(operand.shape, operand.strides, len(whole))
+        if found := layout.composed(whole, own, window.shape, window.strides, window.offset):
+            strides, shift = found
+            copies[operand] = (
+                Ramp(window.shape, strides, operand.offset + shift)
+                if isinstance(operand, Ramp)
+                else operand.restrided(window.shape, strides, shift)
+            )
+    return copies[operand]
+
+
+def private_copy(root: Node, source: int) -> list[tuple[Node, ref[Node]]]:
+    """Copies of the nodes that lead from the storage `source` to `root`, each after its operands, with its original.
+
+    The copies are nobody's readers, and hold none of the originals.
+    """
+    copies: dict[Node, Node] = {}
+    _copy_into(copies, root, source)
+    return [(copy, ref(original)) for original, copy in copies.items()]
+
+
+def _copy_into(copies: dict[Node, Node], node: Node, source: int) -> Node:
+    if node not in copies:
+        args = [
+            _copy_into(copies, arg, source) if type(arg) is Node and arg.args and source in arg.sources else arg
+            for arg in node.args
+        ]
+        copies[node] = Node(node.device, node.signature, args, node.shape)
+    return copies[node]

@@ -1,0 +1,72 @@
+"""The scheduler's rules for which deferred values a kernel computes itself, which it also keeps, and which it reads."""
+
+from collections import Counter
+
+from ..._core.deferred import underlying
+from ..._core.scheduling import MAX_WEIGHT
+from ..._core.values import Node, Operand, View
+from ..codegen.expression import Expression, Total
+from . import costs, graph
+
+MAX_RESULTS = 4
+
+
+def is_better_read(node: Node, results: list[Operand], size: int) -> bool:
+    """Whether to store `node` ahead of a kernel that computes `results` over `size` elements, or 0 if that is few."""
+    if not size or node in results[1:]:
+        return False
+    if 2 * node.size <= size:
+        return costs.worth_storing(node, broadcast=True)
+    if node.uses >= costs.LOOP_USES and costs.is_superseded(node):
+        return costs.fits(node)
+    return node.uses > 0 and costs.worth_storing(node)
+
+
+def side_results(flat: Expression, results: list[Operand], room: int) -> list[Operand]:
+    """The arrays inside an expression that would soon need a kernel of their own."""
+    again = [node for node in flat.nodes if node.uses and node.is_held and costs.worth_storing(node)]
+    sides: list[Operand] = [
+        node
+        for node in dict.fromkeys(costs.loop_state(flat.nodes) + again)
+        if node not in results and node.shape == results[0].shape and costs.can_be_side_result(node)
+    ]
+    return sides[: max(min(MAX_RESULTS, room + 1 - len(flat.buffers)) - len(results), 0)]
+
+
+def through_windows(results: list[Operand], size: int) -> tuple[Expression, list[Node], Node | None]:
+    """An expression that computes what it sees through views, and those values; or else one to store first."""
+    substitutes: dict[View, Node | Total] = {}
+    copies: Counter[Node] = Counter()
+    flat = Expression(results)
+    while flat.windows:
+        weight = sum(node.signature.weight for node in flat.nodes)
+        for window in flat.windows:
+            base = window.storage.pending
+            assert base is not None
+            copies[base] += 1
+            weight += base.weight
+            is_repeated = base.uses > 0 or copies[base] > 1 or base in flat.nodes
+            first = base if weight > 2 * MAX_WEIGHT else _stored_first(base, is_repeated, size)
+            mapped = None if first else graph.through_window(window)
+            if mapped is None:
+                return flat, [], first or base
+            substitutes[window] = mapped
+        flat = Expression(results, substitutes)
+    return flat, list(copies), None
+
+
+def _stored_first(base: Node, is_repeated: bool, size: int) -> Node | None:
+    """`base`, or a broadcast part of it, if that is too dear to compute through a view."""
+    if base.uses >= costs.LOOP_USES or (is_repeated and costs.worth_storing(base)):
+        return base
+    broadcast = (node for node in graph.members(base)[0] if 2 * node.size <= size)
+    return next((node for node in broadcast if costs.worth_storing(node, broadcast=True)), None)
+
+
+def widest_part(value: Operand, room: int) -> Node:
+    """The value to store when an expression reads more buffers than a kernel can bind."""
+    root = underlying(value)
+    parts = [node for node in graph.members(root)[0] if node is not value] if type(root) is Node else []
+    if not parts:
+        raise ValueError(f"this adapter allows at most {room} array operands in one kernel")
+    return max(parts, key=lambda node: (costs.fits(node), len(node.sources)))

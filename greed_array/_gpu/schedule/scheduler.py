@@ -1,0 +1,386 @@
+"""The one place that decides what is stored, when, and what shares a kernel. No decision of it changes a bit."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from math import prod
+from weakref import WeakSet
+
+from ..._core import layout, ops
+from ..._core.counters import tally
+from ..._core.deferred import enlist, underlying
+from ..._core.errors import KernelCompileError
+from ..._core.layout import Strides
+from ..._core.locking import lock
+from ..._core.scheduling import MAX_SOURCES, MAX_WEIGHT
+from ..._core.settings import settings
+from ..._core.values import Node, Operand, Scalar, Storage, Value, View
+from ..codegen.expression import Expression
+from ..runtime.runtime import MAX_BYTES, Runtime
+from . import backlog, costs, graph, inlining
+from .backlog import ElementWrites
+from .commands import Launcher, Reduction
+
+# Up to this many elements a dispatch costs more than any recomputation, and a compile more than any pass saved.
+_ALWAYS_INLINE = 1 << 14
+# Below this size, reading a transposed operand against its grain costs less than a copy.
+WORTH_TRANSPOSING = 1 << 18
+# From this size on, copying the border around a block costs less than copying the block.
+_WORTH_EXCHANGING_BYTES = 1 << 24
+# A write to a storage with more readers than this computes them all, so that a loop of writes stays linear.
+_MAX_SPARED_READERS = 16
+# An expression that `roll` or `concat` copies weighs no more than this, or a loop would multiply it.
+_MAX_REPEATED_WEIGHT = 12
+
+
+class Scheduler:
+    """Implements `Scheduling` for one GPU. `graph` answers its questions, and `costs` makes its guesses."""
+
+    def __init__(self, gpu: Launcher, runtime: Runtime) -> None:
+        self._gpu = gpu
+        self._runtime = runtime
+        self._reductions: list[Reduction] = []
+        self._writes: ElementWrites | None = None
+        # Whether either is waiting. If so, `catch_up` must come before any other use of a buffer.
+        self.is_behind = False
+        self._seen_holding: WeakSet[Node] = WeakSet()
+        self._is_freeing = False
+
+    # What a kernel computes itself, and what it reads
+
+    def expression(self, value: Operand, size: int, own_buffers: int) -> Expression:
+        """`value` flattened for a kernel over `size` elements that binds `own_buffers` besides."""
+        return self._flatten([value], size, self._gpu.traits.storage_buffers - own_buffers, False)
+
+    def _flatten(self, values: list[Operand], size: int, room: int, takes_sides: bool) -> Expression:
+        """Stores the parts of `values` that are better read. Side results are added to them, or may be dropped."""
+        if size >= MAX_BYTES:
+            raise MemoryError(f"a GPU kernel covers fewer than {MAX_BYTES:,} elements, not {size:,}; work in pieces")
+        if self.is_behind:
+            self.catch_up()
+        first = values[0]
+        if type(first) is View and first.storage.host is not None:
+            values[0] = self._gpu.resident(first)
+        expression, is_large = Expression(values), size > _ALWAYS_INLINE
+        if expression.windows or (is_large and not expression.is_plain) or len(expression.buffers) + len(values) > room:
+            expression = self._revised(expression, values, size if is_large else 0, room, takes_sides)
+        if is_large:
+            for node in expression.nodes:
+                node.uses += 1
+        return expression
+
+    def _revised(self, flat: Expression, values: list[Operand], size: int, room: int, takes_sides: bool) -> Expression:
+        takes_sides = takes_sides and settings.fusion
+        while True:
+            sides = inlining.side_results(flat, values, room) if takes_sides and size else []
+            part = next(
+                (node for node in reversed(flat.nodes) if inlining.is_better_read(node, values + sides, size)), None
+            )
+            bases: list[Node] = []
+            if part is None and (sides or flat.windows):
+                flat, bases, part = inlining.through_windows(values + sides, size)
+            if part is None and len(flat.buffers) + len(values) + len(sides) - 1 <= room:
+                for base in bases:
+                    base.uses += 1
+                values += sides
+                return flat
+            if part is None and len(values + sides) > 1:
+                del values[1:]
+                takes_sides = False
+            else:
+                self.store(part or inlining.widest_part(values[0], room))
+            flat = Expression(values)
+
+    def admit(self, node: Node) -> None:
+        while node.weight > MAX_WEIGHT or len(node.sources) > MAX_SOURCES:
+            parts = [part for part in graph.parts_of(node) if costs.fits(part)]
+            if len(parts) > 1:
+                graph.measure(node)
+                if node.weight <= MAX_WEIGHT * 3 // 4 and len(node.sources) <= MAX_SOURCES:
+                    break
+            if not parts:
+                break
+            self.store(costs.best_cut(parts) if len(parts) > 1 else parts[0])
+            graph.measure(node)
+        if not settings.fusion and costs.fits(node):
+            self.store(node)
+
+    def is_worth_repeating(self, node: Node) -> bool:
+        node.uses += 1
+        return node.weight <= _MAX_REPEATED_WEIGHT and (node.uses == 1 or not costs.worth_storing(node))
+
+    def term_order(self, value: Value) -> tuple[Value, Strides]:
+        """The operand of a reduction, and the layout that the order of its terms is to suit."""
+        if isinstance(value, View):
+            return value if value.storage.host is None else self._gpu.resident(value), value.strides
+        # The order of a floating sum must not depend on whether the value has been stored, and stored it is row-major.
+        strides = layout.contiguous_strides(value.shape)
+        if len(value.shape) > 1 and value.size >= WORTH_TRANSPOSING and (own := graph.crosswise_strides(value)):
+            if value.dtype.kind in "biu" or not costs.fits(value):
+                return value, own
+            return self.store(value), strides
+        return value, strides
+
+    # Storing
+
+    def store(self, node: Node) -> View:
+        if node.stored is None:
+            self._store_together([node])
+        assert node.stored is not None
+        return node.stored
+
+    def compute(self, values: Sequence[Value]) -> None:
+        with lock:
+            nodes = [part for part in map(underlying, values) if type(part) is Node]
+            self._store_all(nodes if len(nodes) < 2 else list(dict.fromkeys(nodes)))
+            if self.is_behind:
+                self.catch_up()
+
+    def _store_all(self, nodes: list[Node]) -> None:
+        for company in [nodes] if len(nodes) == 1 else costs.companies(nodes, inlining.MAX_RESULTS):
+            while company := [node for node in company if node.stored is None]:
+                self._store_together(company)
+
+    def _store_together(self, nodes: list[Node]) -> None:
+        """Stores the first node, and the others if one kernel can."""
+        node = nodes[0]
+        node.uses = 0
+        target = self._gpu.empty(node.shape, node.dtype)
+        if not (self._reductions and backlog.is_waited_for(self._reductions, node) and self._reduce(node, target)):
+            if len(nodes) == 1:
+                self._gpu.assign(target, node)
+            else:
+                with suppress(KernelCompileError):
+                    self.assign(target, node, nodes[1:])
+                    return self._record(node, target)
+                self._gpu.assign(target, node)
+        self._record(node, target)
+
+    def _record(self, node: Node, result: View) -> None:
+        """Makes `result` the node's elements from now on."""
+        if node.stored is not None:
+            return
+        promised = node.promised_storage
+        if promised is None:
+            result.storage.readers = node.readers
+        else:
+            self._runtime.exchange(promised, result.storage)
+            result, promised.pending = View(node.device, promised, node.dtype, node.shape, result.strides), None
+        node.stored, node.args = result, ()
+
+    def free_buffers(self) -> None:
+        """Stores the small values that keep large buffers alive, at second sight: at first they may yet fuse."""
+        # Storing allocates, which may lead back here.
+        if self._is_freeing or self.is_behind:
+            return
+        self._is_freeing = True
+        try:
+            with suppress(MemoryError):
+                for storage in self._runtime.pool.storages():
+                    for node in costs.small_readers(storage):
+                        if node in self._seen_holding:
+                            self.store(node)
+                        self._seen_holding.add(node)
+        finally:
+            self._is_freeing = False
+
+    # Writing
+
+    def assign(self, target: View, value: Value | Scalar, others: Sequence[Node] = ()) -> None:
+        """The primitive. The same kernel may store `others`, and arrays inside `value`."""
+        size = prod(target.shape)
+        if not size:
+            return
+        values: list[Operand] = [value, *others]
+        takes_sides = value.shape == target.shape and target.dtype.itemsize >= 4 and target.is_contiguous
+        expression = self._flatten(values, size, self._gpu.traits.storage_buffers - 1, takes_sides)
+        if _reads_other_positions(expression, target):
+            self._assign_by_copy(target, expression, values)
+        else:
+            self._map(expression, values, target)
+
+    def _map(self, expression: Expression, values: list[Operand], target: View) -> None:
+        if target.storage.fault is not None or target.storage.unchecked:
+            self._forget_doubts(expression, target)
+        if len(values) == 1:
+            return self._gpu.run_map(expression, target, ())
+        sides = {node: self._gpu.empty(node.shape, node.dtype) for node in values[1:] if isinstance(node, Node)}
+        self._gpu.run_map(expression, target, list(sides.values()))
+        for node, side in sides.items():
+            self._record(node, side)
+
+    def _forget_doubts(self, expression: Expression, target: View) -> None:
+        """An array that a bad index has spoiled is sound again once all of it is overwritten."""
+        storage = target.storage
+        is_whole = target.size * target.dtype.itemsize == storage.buffer.used_bytes
+        if is_whole and all(buffer.storage is not storage for buffer in expression.buffers):
+            storage.unchecked, storage.fault = 0, None
+
+    def _assign_by_copy(self, target: View, expression: Expression, values: list[Operand]) -> None:
+        """Computes into a new buffer. Then either that is copied back, or it takes the rest and the old one's place."""
+        nbytes, width = target.storage.buffer.nbytes, target.dtype.itemsize
+        is_most = nbytes >= _WORTH_EXCHANGING_BYTES and 4 * target.size * width >= 3 * nbytes
+        border = layout.gaps(target.shape, target.strides, target.offset, nbytes // width) if is_most else None
+        if border is None:
+            copy = self._gpu.empty(target.shape, target.dtype)
+            self._map(expression, values, copy)
+            return self.assign(target, copy)
+        fresh = self._gpu.empty((nbytes // width,), target.dtype)
+        self._map(expression, values, fresh.restrided(target.shape, target.strides, target.offset))
+        for shape, strides, offset in border:
+            old = View(target.device, target.storage, target.dtype, shape, strides, offset)
+            self.assign(fresh.restrided(shape, strides, offset), old)
+        fresh.storage.buffer.used_bytes = target.storage.buffer.used_bytes
+        self._runtime.exchange(target.storage, fresh.storage)
+
+    def settle(self, target: View) -> None:
+        if self.is_behind:
+            self.catch_up()
+        self._store_readers(target)
+
+    def _store_readers(self, target: View) -> None:
+        storage = target.storage
+        if storage.pending is not None:
+            self.store(storage.pending)
+        count = len(graph.waiting(storage.readers))
+        if not count:
+            del storage.readers[:]
+            return
+        is_crowded = count > _MAX_SPARED_READERS
+        # Consumers go first. If that frees a node, it was a temporary and needs no storage.
+        while due := graph.last_consumers(
+            [node for node in graph.waiting(storage.readers) if is_crowded or graph.reads(node, target)]
+        ):
+            self._store_all(due)
+            del due
+        storage.readers[:] = [reader for reader in storage.readers if graph.waiting((reader,))]
+
+    def write(self, target: View, value: Value | Scalar) -> None:
+        if prod(target.shape) == 1 and settings.fusion and self._queue_element(target, value):
+            return
+        if self.is_behind:
+            self.catch_up()
+        if type(value) is Node and id(target.storage) in value.sources and _can_become_copy(value, target):
+            with suppress(KernelCompileError):
+                return self._write_over_operand(target, value)
+        self.settle(target)
+        self._gpu.assign(target, value)
+
+    def _write_over_operand(self, target: View, node: Node) -> None:
+        """`x[...] = f(x)` with no temporary. Whoever still holds `f(x)` then gets a deferred copy of `x`."""
+        copies = graph.private_copy(node, id(target.storage))
+        twin, launched = copies[-1][0], -1
+        # This frees the temporaries inside the expression, so that they are not stored as readers of the target.
+        node.args = ()
+        try:
+            self.settle(target)
+            for copy, original in copies[:-1]:
+                if (alive := original()) is not None and alive.stored is not None:
+                    copy.stored, copy.args = alive.stored, ()
+            values: list[Operand] = [twin]
+            expression = self._flatten(values, twin.size, self._gpu.traits.storage_buffers - 1, False)
+            if _reads_other_positions(expression, target):
+                self._assign_by_copy(target, expression, values)
+                launched = 0
+            else:
+                launched = tally.dispatches
+                self._gpu.run_map(expression, target, ())
+        finally:
+            # Ctrl-C may come after the launch.
+            if 0 <= launched < tally.dispatches:
+                node.signature, node.args = ops.conversion(node.dtype, node.dtype), (target,)
+            else:
+                for copy, _ in copies[:-1]:
+                    enlist(copy)
+                node.args = twin.args
+            enlist(node)
+
+    # Waiting for company
+
+    def _queue_element(self, target: View, value: Value | Scalar) -> bool:
+        element = graph.copied_operand(value)
+        if element is None or (type(element) is View and element.storage is target.storage):
+            return False
+        if type(element) is View and element.storage.pending is not None:
+            self.store(element.storage.pending)
+        self._store_readers(target)
+        if self._writes is None or not self._writes.add(target, element):
+            self.catch_up()
+            writes = ElementWrites(target, element)
+            writes.add(target, element)
+            self._writes, self.is_behind = writes, True
+        return True
+
+    def postpone(self, reduction: Reduction) -> bool:
+        """Keeps a large reduction back until its result is used, in case another can share its pass over memory."""
+        if not settings.fusion or not _ALWAYS_INLINE < prod(reduction.value.shape) < MAX_BYTES:
+            return False
+        if self.is_behind and not (self._reductions and backlog.can_join(self._reductions, reduction)):
+            self.catch_up()
+        self._reductions.append(reduction)
+        self.is_behind = True
+        return True
+
+    def catch_up(self) -> None:
+        with lock:
+            if self._writes is not None:
+                writes, self._writes, self.is_behind = self._writes, None, False
+                try:
+                    writes.run(self._gpu)
+                except BaseException as error:
+                    if isinstance(error, MemoryError | KeyboardInterrupt):
+                        self._writes, self.is_behind = writes, True
+                    else:
+                        self._runtime.index_faults.spoil(writes.storage, error)
+                    raise
+            elif self._reductions:
+                self._reduce(None, None)
+
+    def _reduce(self, last: Node | None, target: View | None) -> bool:
+        """Runs the waiting reductions. Returns whether their kernel also wrote `last` into `target`."""
+        waiting, self._reductions, self.is_behind = self._reductions, [], False
+        try:
+            if last is not None and self._reduce_together(waiting, last, target):
+                return True
+            if len(waiting) == 1 or not self._reduce_together(waiting, None, None):
+                while waiting:
+                    self._gpu.run_reduction(*waiting[0])
+                    del waiting[0]
+            return False
+        except BaseException as error:
+            if isinstance(error, MemoryError | KeyboardInterrupt):
+                self._reductions, self.is_behind = waiting, bool(waiting)
+            else:
+                for each in waiting:
+                    self._runtime.index_faults.spoil(each.out.storage, error)
+            raise
+
+    def _reduce_together(self, waiting: list[Reduction], last: Node | None, target: View | None) -> bool:
+        found = backlog.flattened(waiting, last)
+        with suppress(KernelCompileError):
+            if found is not None and self._gpu.run_reductions(found[0], waiting, found[1], target):
+                for node in found[0].nodes:
+                    node.uses += 1
+                return True
+        return False
+
+
+def _reads_other_positions(expression: Expression, target: View) -> bool:
+    storage: Storage = target.storage
+    for leaf in expression.leaves:
+        if type(leaf) is View and leaf.storage is storage:
+            in_place = leaf.coincides(target) and leaf not in expression.tables
+            if not in_place and leaf.overlaps(target):
+                return True
+    return False
+
+
+def _can_become_copy(node: Node, target: View) -> bool:
+    """Whether `node` is an array that nothing follows from, and is written whole."""
+    return (
+        bool(node.args)
+        and node.holder is not None
+        and node.shape == target.shape
+        and 0 not in node.shape
+        and node.promised_storage is None
+        and not graph.waiting(node.readers)
+    )

@@ -1,0 +1,180 @@
+"""Joins and rolls. On the GPU they are deferred, and the consumer's kernel fetches each element from where it lies."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from math import prod
+
+import numpy as np
+
+from .._core import dtypes, elementwise, layout, memory, ops, placement
+from .._core.deferred import defer
+from .._core.device import Device
+from .._core.dtypes import DType, int32
+from .._core.elementwise import gpu_operand
+from .._core.fixed_ops import FETCH, fetching
+from .._core.layout import Shape, Strides
+from .._core.locking import lock
+from .._core.ops import Signature
+from .._core.settings import settings
+from .._core.values import Node, Operand, Ramp, Scalar, Table, Value
+from .._host import shortcuts
+
+# Every element pays for choosing among the parts, so more than this are written one after another.
+_MAX_FUSED_PARTS = 6
+_NOWHERE = Scalar(0, int32)
+
+
+class _Displacement:
+    """Copies expressions into `shape`, with each element taken from another position. Needs `lock`.
+
+    `address` gives the new addresses of an operand with some strides. Where `wanted` is false, elements are arbitrary.
+    """
+
+    def __init__(
+        self, device: Device, shape: Shape, address: Callable[[Strides], Operand], wanted: Node | None
+    ) -> None:
+        self._device, self._shape, self._address, self._wanted = device, shape, address, wanted
+        self._copies: dict[Operand, Operand] = {}
+
+    def of(self, value: Value | Scalar) -> Operand:
+        gpu = self._device._gpu
+        if isinstance(value, Node) and value.stored is None and gpu.scheduler.is_worth_repeating(value):
+            return self._copy(value)
+        return value if isinstance(value, Scalar) else self._copy(memory.stored(value))
+
+    def _copy(self, operand: Operand) -> Operand:
+        if operand not in self._copies:
+            self._copies[operand] = self._displaced(operand.stored or operand if type(operand) is Node else operand)
+        return self._copies[operand]
+
+    def _displaced(self, operand: Operand) -> Operand:
+        if isinstance(operand, Node) and operand.signature is ops.conversion(operand.dtype, operand.dtype):
+            return self._copy(operand.args[0])
+        if isinstance(operand, Scalar | Table) or prod(operand.shape) == 1:
+            return operand
+        if isinstance(operand, Node):
+            args = list(map(self._copy, operand.args))
+            if operand.signature.op is FETCH:
+                args[1] = self._guarded(args[1])
+            return defer(self._device, operand.signature, args, self._shape)
+        address = self._address(layout.broadcast_strides(operand.shape, operand.strides, len(self._shape)))
+        if isinstance(operand, Ramp):
+            return _node(self._device, self._shape, "add", address, Scalar(operand.offset, int32))
+        table = Table(self._device._gpu.resident(operand))
+        return defer(self._device, fetching(operand.dtype), (table, self._guarded(address)), self._shape)
+
+    def _guarded(self, address: Operand) -> Operand:
+        wanted = self._wanted
+        return address if wanted is None else _node(self._device, self._shape, "where", wanted, address, _NOWHERE)
+
+
+def _node(device: Device, shape: Shape, name: str, *args: Operand) -> Node:
+    return defer(device, _signature(name, tuple([arg.dtype for arg in args])), args, shape)
+
+
+@cache
+def _signature(name: str, types: tuple[DType, ...]) -> Signature:
+    return ops.OPS[name].resolve(types)
+
+
+def _positions(shape: Shape, axis: int) -> Ramp:
+    return Ramp(shape, tuple([int(each == axis) for each in range(len(shape))]))
+
+
+def _as_node(device: Device, operand: Operand, dtype: DType, shape: Shape) -> Node:
+    """A new deferred value, which no other array stands for."""
+    return defer(device, ops.conversion(operand.dtype, dtype), (operand,), shape)
+
+
+def _fused(values: Sequence[Value], shape: Shape, axis: int, dtype: DType, is_stack: bool) -> Node:
+    """The values, none of them empty, end to end along `axis`, which they lack if this is a stack."""
+    device, positions = values[0].device, _positions(shape, axis)
+    node = partial(_node, device, shape)
+    result: Operand | None = None
+    start, before = 0, None
+    with lock:
+        for value in values:
+            stop = start + (1 if is_stack else value.shape[axis])
+            # Each choice keeps the earlier parts, so a part need only stay within its own elements.
+            within = None if stop == shape[axis] else node("less", positions, Scalar(stop, int32))
+            after = None if before is None else node("logical_not", before)
+            wanted = node("logical_and", after, within) if after and within else after or within
+            address = partial(_spread, shape, axis) if is_stack else partial(_shifted, shape, axis, start)
+            part = _Displacement(device, shape, address, wanted).of(gpu_operand(value))
+            part = part if part.dtype is dtype else _as_node(device, part, dtype, shape)
+            result = part if result is None or before is None else node("where", before, result, part)
+            start, before = stop, within
+        assert result is not None
+        return _as_node(device, result, dtype, shape)
+
+
+def _shifted(shape: Shape, axis: int, start: int, strides: Strides) -> Ramp:
+    return Ramp(shape, strides, -start * strides[axis])
+
+
+def _spread(shape: Shape, axis: int, strides: Strides) -> Ramp:
+    return Ramp(shape, (*strides[1 : axis + 1], 0, *strides[axis + 1 :]))
+
+
+def _assembled(values: Sequence[Value], shape: Shape, axis: int, is_stack: bool) -> Value:
+    device, dtype = values[0].device, dtypes.common({value.dtype for value in values})
+    if placement.executor_for(0, *values) is device._host:
+        elementwise.check_size(device, shape, dtype)
+        result = shortcuts.joined(np.stack if is_stack else np.concatenate, values, axis, dtype)
+        if not placement.born_on_host(device, result.size):
+            device._gpu.adopt(result.storage)
+        return result
+    parts = [value for value in values if 0 not in value.shape]
+    if 2 <= len(parts) <= _MAX_FUSED_PARTS and settings.fusion:
+        device._gpu.check_size(shape, dtype)
+        return _fused(parts, shape, axis, dtype, is_stack)
+    result = device._gpu.empty(shape, dtype)
+    start = 0
+    for part in parts:
+        stop = start + (1 if is_stack else part.shape[axis])
+        memory.assign(result[(slice(None),) * axis + (start if is_stack else slice(start, stop),)], part)
+        start = stop
+    return result
+
+
+def joined(values: Sequence[Value], axis: int) -> Value:
+    """The values end to end along `axis`."""
+    first = values[0].shape
+    for value in values:
+        shape = value.shape
+        if len(shape) != len(first) or shape[:axis] != first[:axis] or shape[axis + 1 :] != first[axis + 1 :]:
+            raise ValueError(f"cannot concatenate shapes {first} and {shape} along axis {axis}")
+    shape = (*first[:axis], sum([value.shape[axis] for value in values]), *first[axis + 1 :])
+    return _assembled(values, shape, axis, is_stack=False)
+
+
+def stacked(values: Sequence[Value], axis: int) -> Value:
+    """Values of one shape, along a new `axis`."""
+    shape = values[0].shape
+    return _assembled(values, (*shape[:axis], len(values), *shape[axis:]), axis, is_stack=True)
+
+
+def rolled(value: Value, shifts: Sequence[int]) -> Value:
+    """`value` with its elements shifted along each axis, wrapping around."""
+    device, shape = value.device, value.shape
+    cuts = {
+        axis: shift % extent for axis, (shift, extent) in enumerate(zip(shifts, shape)) if extent and shift % extent
+    }
+    if not cuts or 0 in shape:
+        return elementwise.convert(value, value.dtype)
+    if placement.executor_for(value.size, value) is device._host:
+        return shortcuts.rolled(value, cuts)
+    device._gpu.check_size(shape, value.dtype)
+    node = partial(_node, device, shape)
+
+    def address(strides: Strides) -> Operand:
+        total: Operand = Ramp(shape, strides, -sum([cut * strides[axis] for axis, cut in cuts.items()]))
+        for axis, wrapped in wraps.items():
+            # Addresses wrap around in 32 bits.
+            lap = Scalar((shape[axis] * strides[axis] + 2**31) % 2**32 - 2**31, int32)
+            total = node("add", total, node("where", wrapped, lap, _NOWHERE))
+        return total
+
+    with lock:
+        wraps = {axis: node("less", _positions(shape, axis), Scalar(cut, int32)) for axis, cut in cuts.items()}
+        return _as_node(device, _Displacement(device, shape, address, None).of(value), value.dtype, shape)
