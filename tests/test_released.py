@@ -64,7 +64,7 @@ def test_pickles_load(protocol):
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_new_pickles_name_only_public_paths(protocol):
-    data = pickle.dumps(loaded(protocol) | {"generator": None}, protocol)
+    data = pickle.dumps(loaded(protocol), protocol)
     words = [argument for _, argument, _ in pickletools.genops(data) if isinstance(argument, str)]
     assert "greed_array.linalg" in " ".join(words)
     assert [word for word in words if "greed_array._" in word] == []

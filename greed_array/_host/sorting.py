@@ -5,12 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from .._core.executor import Distinct
-from .._core.values import Value, View
+from .._core.values import HostArray, Value, View
 from .support import array_of, positions_like, result_like
 
 
-def sort(value: Value, descending: bool) -> View:
+def _keys(value: Value) -> HostArray:
+    """NumPy orders truth values by their bytes, of which any but 0 is true."""
     array = array_of(value)
+    return np.asarray(array.view(np.uint8) != 0) if array.dtype.kind == "b" else array
+
+
+def sort(value: Value, descending: bool) -> View:
+    array = _keys(value)
     # Stability shows only among zeros and NaNs, and NumPy's other sorts are several times faster.
     distinguishable = array.dtype.kind == "c" or (array.dtype.kind == "f" and not (np.abs(array) > 0).all())
     ascending = np.sort(array[..., ::-1] if descending else array, stable=distinguishable or array.itemsize <= 2)
@@ -18,7 +24,7 @@ def sort(value: Value, descending: bool) -> View:
 
 
 def argsort(value: Value, descending: bool) -> View:
-    array = array_of(value)
+    array = _keys(value)
     if descending:
         return positions_like(value, array.shape[-1] - 1 - np.argsort(array[..., ::-1], stable=True)[..., ::-1])
     return positions_like(value, np.argsort(array, stable=True))
@@ -26,19 +32,19 @@ def argsort(value: Value, descending: bool) -> View:
 
 def select(value: Value, ranks: Sequence[int]) -> View:
     # NumPy sorts in less time than it partitions at several ranks.
-    array = np.sort(array_of(value)) if len(ranks) != 1 else np.partition(array_of(value), ranks[0])
+    array = np.sort(_keys(value)) if len(ranks) != 1 else np.partition(_keys(value), ranks[0])
     return result_like(value, array[..., list(ranks)])
 
 
 def partition(value: Value, ranks: Sequence[int], positions: bool) -> View:
-    array, kth = array_of(value), np.array(ranks, np.intp)
+    array, kth = _keys(value), np.array(ranks, np.intp)
     if positions:
         return positions_like(value, np.argpartition(array, kth))
     return result_like(value, np.partition(array, kth))
 
 
 def unique(value: Value, firsts: bool, inverse: bool, counts: bool) -> Distinct:
-    array = array_of(value)
+    array = _keys(value)
     order = np.argsort(array, stable=True) if firsts or inverse else None
     ascending = array_of(sort(value, False)) if order is None else array[order]
     begins = np.concatenate([[True], ascending[1:] != ascending[:-1]])
@@ -52,4 +58,4 @@ def unique(value: Value, firsts: bool, inverse: bool, counts: bool) -> Distinct:
 
 
 def search(haystack: Value, needles: Value, right: bool) -> View:
-    return positions_like(needles, np.searchsorted(array_of(haystack), array_of(needles), "right" if right else "left"))
+    return positions_like(needles, np.searchsorted(_keys(haystack), _keys(needles), "right" if right else "left"))

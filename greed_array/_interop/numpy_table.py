@@ -77,14 +77,19 @@ def _table() -> dict[Any, Callable[..., Any]]:
     return table | _DIFFERENT
 
 
-@cache
 def counterpart(function: Any) -> Callable[..., Any] | None:
     """Our function for one of NumPy's, or for one of SciPy's special functions."""
-    name = function.__name__
-    if getattr(sys.modules.get("scipy.special"), name, None) is not function or function in _table():
-        return _table().get(function)
+    ours = _table().get(function)
+    if ours is None and getattr(sys.modules.get("scipy.special"), function.__name__, None) is function:
+        return _special(function.__name__, function.nin)
+    return ours
+
+
+@cache
+def _special(name: str, nin: int) -> ufunc | None:
+    """One of our special functions, with the options of a ufunc."""
     ours = getattr(special, "digamma" if name == "psi" else name, None)
-    return ours and ufunc(name, "", partial(_on_values, ours), function.nin)
+    return ours and ufunc(name, "", partial(_on_values, ours), nin)
 
 
 def _on_values(function: Callable[..., Array], *operands: Any) -> Any:

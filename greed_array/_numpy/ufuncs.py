@@ -1,13 +1,15 @@
 """NumPy's ufuncs beyond the standard, and its other names for those of the standard."""
 
-from typing import Any
+from typing import Any, Unpack
 
-from .._array.ufunc import BinaryUfunc, UnaryUfunc, ufunc
+from .._array.array import Array, wrap
+from .._array.ufunc import BinaryUfunc, Options, UnaryUfunc, ufunc
 from .._core import dtypes
 from .._core.dtypes import NUMBER_TYPES
 from .._core.elementwise import apply, as_dtype, full
 from .._core.ops import OPS
 from .._core.values import Value
+from .._ops.conversion import operands_for
 from .._standard import elementwise
 
 __all__ = [
@@ -60,6 +62,16 @@ def _divmod(a: Any, b: Any) -> tuple[Value, Value]:
     return apply(OPS["floor_divide"], a, b), apply(OPS["remainder"], a, b)
 
 
+class _DoubleUfunc(BinaryUfunc):
+    """Python's floats reach it unrounded, whatever the default float."""
+
+    def __call__(self, x1: Any, x2: Any, /, out: Any = None, **options: Unpack[Options]) -> Array:  # type: ignore[override]
+        a, b = (
+            each if type(each) in NUMBER_TYPES else wrap(each) for each in operands_for((x1, x2), (), dtypes.float64)
+        )
+        return super().__call__(a, b, out, **options)
+
+
 def _float_power(a: Any, b: Any) -> Value:
     wide = dtypes.complex128 if dtypes.common((_dtype(a), _dtype(b))).kind == "c" else dtypes.float64
     return apply(OPS["pow"], *[each if type(each) in NUMBER_TYPES else as_dtype(each, wide) for each in (a, b)])
@@ -90,7 +102,7 @@ deg2rad = radians = UnaryUfunc("deg2rad", "Degrees as radians.")
 divmod = ufunc("divmod", "`x1 // x2` and `x1 % x2`.", _divmod, nin=2, nout=2)
 exp2 = UnaryUfunc("exp2", "2 to the power `x`.")
 fabs = UnaryUfunc("fabs", "The absolute value of a real number, as a float.")
-float_power = BinaryUfunc("float_power", "`x1 ** x2` in double precision.", _float_power)
+float_power = _DoubleUfunc("float_power", "`x1 ** x2` in double precision.", _float_power)
 fmax = BinaryUfunc("fmax", "The greater of the two; NaN only if both are.")
 fmin = BinaryUfunc("fmin", "The lesser of the two; NaN only if both are.")
 fmod = BinaryUfunc("fmod", "The remainder of a division that rounds toward zero, with the sign of `x1`.")

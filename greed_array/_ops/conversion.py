@@ -28,11 +28,18 @@ def value_for(obj: Any, result_dtype: Any, device: Device | None = None) -> Valu
     """As `value_of`, but Python floats are not rounded on the way to a `result_dtype` that could tell."""
     if isinstance(obj, ArrayBase):
         return obj._value
-    return from_object(obj, None, device, result_dtype is not None and keeps_double(np.dtype(result_dtype)))
+    return from_object(obj, None, device, _needs_double([obj], result_dtype))
 
 
-def keeps_double(dtype: DType) -> bool:
-    """Whether a Python float could become another number of `dtype` if it were rounded to float32 first."""
+def _needs_double(objects: Sequence[Any], result_dtype: Any) -> bool:
+    """Whether a Python float that ends as `result_dtype` could differ if rounded to float32 first.
+
+    Raises if that dtype has no place for missing values among `objects`.
+    """
+    if result_dtype is None:
+        return False
+    dtype = np.dtype(result_dtype)
+    refuse_missing(objects, dtype)
     return dtypes.real_of(dtype) != dtypes.float32
 
 
@@ -70,7 +77,7 @@ def operands_of(*objects: Any) -> list[Any]:
 def operands_for(objects: Sequence[Any], outputs: Sequence[Any], result_dtype: DType | None = None) -> list[Any]:
     """As `operands_of`, where the arrays that will hold the result, or its dtype, also set the device and precision."""
     device, double = _company((*objects, *outputs))
-    double = double or (result_dtype is not None and keeps_double(result_dtype))
+    double = _needs_double(objects, result_dtype) or double
     operands = [obj if type(obj) in NUMBER_TYPES else _operand(obj, device, double) for obj in objects]
     if all(type(operand) in NUMBER_TYPES for operand in operands):
         # Where the other is a float, an integer would otherwise hold it to the default precision.
@@ -98,7 +105,7 @@ def each_value(objects: Sequence[Any], result_dtype: Any = None) -> list[Value]:
     if len(values) == len(objects):
         return values
     device, double = _company(objects)
-    double = double or (result_dtype is not None and keeps_double(np.dtype(result_dtype)))
+    double = _needs_double(objects, result_dtype) or double
     return [obj._value if isinstance(obj, ArrayBase) else from_object(obj, None, device, double) for obj in objects]
 
 

@@ -52,7 +52,8 @@ def raveled(a: Any, order: Any = "C", copy: bool = False) -> Value:
     """The elements with no gaps along one axis. A view only if they already lie so, which may be `a`'s value."""
     value = value_of(a)
     axes = axes_in_order(value, order_letter(order))
-    if isinstance(value, View) or axes != sorted(axes):
+    # A deferred vector, or a copy of any deferred value in its own order, stays deferred.
+    if isinstance(value, View) or axes != sorted(axes) or not (copy or len(axes) == 1):
         value = permuted(view_of(a), axes)
     return _in_shape(value, (value.size,), copy or not is_row_major(value))
 

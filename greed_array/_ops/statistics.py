@@ -24,6 +24,10 @@ _IDENTITIES = {"sum": False, "prod": True}
 _SCAN_WORK = 4
 
 
+def _terms(a: Any, dtype: Any, out: Any) -> Value:
+    return value_for(a, getattr(out, "dtype", None) if dtype is None else dtype)
+
+
 def working_dtype(value: Value, dtype: Any, out: Any) -> DType | None:
     """The dtype to compute in: the one asked for, or else that of an `out` which is floating and the wider."""
     if dtype is not None:
@@ -55,7 +59,7 @@ def total(
     fold: Literal["sum", "prod"], a: Any, axis: Axes, dtype: Any, out: Any, keepdims: bool, initial: Any, where: Any
 ) -> Value:
     """A sum or a product. Integers accumulate in 64 bits."""
-    value = value_for(a, dtype)
+    value = _terms(a, dtype, out)
     dtype = working_dtype(value, dtype, out) or dtypes.summed(value.dtype)
     return folded(fold, widened(value, dtype), axis, keepdims, initial, where)
 
@@ -73,7 +77,7 @@ def running(
     fold: Literal["sum", "prod"], a: Any, axis: int | None, dtype: Any, out: Any, include_initial: bool = False
 ) -> Value:
     """Running sums or products. With no axis, those of the flattened array."""
-    value = value_for(a, dtype)
+    value = _terms(a, dtype, out)
     if len(value.shape) != 1 and (axis is None or not value.shape):
         value = memory.reshaped(value, (value.size,))
     axis = 0 if axis is None else layout.as_axis(axis, len(value.shape))
@@ -82,7 +86,7 @@ def running(
 
 
 def mean(a: Any, axis: Axes, dtype: Any, out: Any, keepdims: bool, where: Any) -> Value:
-    value = value_for(a, dtype)
+    value = _terms(a, dtype, out)
     dtype = working_dtype(value, dtype, out)
     if dtype is None:
         return as_dtype(_mean(_inexact(value), axis, keepdims, where), dtypes.floating(value.dtype))
@@ -108,7 +112,7 @@ def variance(
     if correction is not None and ddof:
         raise ValueError("ddof and correction are two names for one argument; give only one")
     lost = float(ddof if correction is None else correction)
-    value = value_for(a, dtype)
+    value = _terms(a, dtype, out)
     dtype = working_dtype(value, dtype, out)
     if dtype is None:
         terms, dtype = _inexact(value), dtypes.floating(value.dtype)

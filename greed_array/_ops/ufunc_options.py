@@ -37,10 +37,10 @@ def finished(
             result = apply(OPS["where"], value_of(where, result.device), result, False)
         return copied(result, result.dtype, "F") if by_columns else result
     out = checked_output(out)
+    check_cast(result.dtype, out.dtype, casting, "the result")
     if not layout.broadcasts_to(result.shape, out.shape):
         raise ValueError(f"a result of shape {result.shape} could not be broadcast into out of shape {out.shape}")
     if where is not True:
-        check_cast(result.dtype, out.dtype, casting, "the result")
         old = value_of(out, result.device)
         result = apply(OPS["where"], mask_of(where, old), as_dtype(result, old.dtype), old)
     elif result.shape != out.shape:

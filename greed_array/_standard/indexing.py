@@ -68,6 +68,8 @@ def put_along_axis(arr: Array, indices: Any, values: Any, axis: int | None = -1)
         raise TypeError(f"put_along_axis writes in place, so it needs a greed_array array, not {type(arr).__name__}")
     target = memory.stored(arr._value)
     if axis is None:
+        if np.ndim(indices) != 1:
+            raise ValueError("when axis=None, `indices` must have a single dimension")
         with selecting.flat_target(target) as flat:
             return put_along_axis(wrap(flat), indices, values, 0)
     key = _along_axis(target, indices, axis, "put_along_axis")

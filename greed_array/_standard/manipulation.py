@@ -37,7 +37,7 @@ def _values(arrays: Sequence[Any], operation: str, out: Any, dtype: Any, casting
     """The values to join, converted if NumPy's `dtype` or `out` asks for one dtype."""
     arrays = list(arrays)
     if not arrays:
-        raise ValueError(f"{operation} needs at least one array")
+        raise ValueError(f"need at least one array to {operation}")
     if out is not None:
         if dtype is not None:
             raise TypeError(f"{operation} takes only one of `out` and `dtype`")
@@ -75,12 +75,19 @@ def concat(
     arrays: Sequence[Any], /, axis: int | None = 0, out: Any = None, *, dtype: Any = None, casting: str = "same_kind"
 ) -> Array:
     """Joins arrays along an existing axis, or flattened if `axis` is None."""
-    values = _values(arrays, "concat", out, dtype, casting)
+    values = _values(arrays, "concatenate", out, dtype, casting)
     if axis is None:
         values, axis = list(map(shaping.flattened, values)), 0
     if not values[0].shape:
         raise ValueError("zero-dimensional arrays cannot be concatenated; use stack")
-    return delivered(joined(values, layout.as_axis(axis, len(values[0].shape))), out)
+    ndim = len(values[0].shape)
+    for index, value in enumerate(values):
+        if len(value.shape) != ndim:
+            raise ValueError(
+                "all the input arrays must have same number of dimensions, but the array at index 0 has "
+                f"{ndim} dimension(s) and the array at index {index} has {len(value.shape)} dimension(s)"
+            )
+    return delivered(joined(values, layout.as_axis(axis, ndim)), out)
 
 
 def expand_dims(a: Any, axis: int | tuple[int, ...]) -> Array:

@@ -31,6 +31,8 @@ def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = 
     axis, n = layout.as_axis(axis, len(value.shape)), operator.index(n)
     if n < 0:
         raise ValueError(f"the order of a difference must be non-negative, not {n}")
+    if not n and prepend is None and append is None:
+        return a if isinstance(a, Array) else wrap(value)
     if prepend is not None or append is not None:
         edge = (*value.shape[:axis], 1, *value.shape[axis + 1 :])
         parts = each_value([part for part in (prepend, a, append) if part is not None])

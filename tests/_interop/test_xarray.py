@@ -1,8 +1,10 @@
 """Our arrays as the data of xarray's."""
 
+import array_api_strict
 import numpy as np
 import pytest
 import xarray as xr
+from xarray.core.indexing import as_indexable
 
 import greed_array as xp
 from support import assert_close, sample
@@ -10,6 +12,9 @@ from support import assert_close, sample
 EVERYDAY = {
     "anomaly": lambda a: a - a.mean("time"),
     "selection": lambda a: np.exp(a.sel(place=["c", "a"]).isel(time=slice(None, None, -2))).T,
+    "points": lambda a: a.isel(time=xr.DataArray([0, 2], dims="point"), place=xr.DataArray([3, 1], dims="point")),
+    "outer assignment": lambda a: assigned(a, ([0, 2], [0, 2])),
+    "pointwise assignment": lambda a: assigned(a, (xr.DataArray([0, 2], dims="point"),) * 2),
     "mask": lambda a: a.where(a > 0).fillna(-1),
 }
 MORE = {
@@ -23,6 +28,11 @@ MORE = {
     "dataset": lambda a: xr.Dataset({"a": a, "b": -a}).sum("time").to_dataarray(),
     "chunks": lambda a: a.chunk(time=4).mean("time").compute(),
 }
+
+
+def assigned(array, key):
+    array[key] = 1
+    return array
 
 
 def labelled(data):
@@ -50,6 +60,16 @@ def test_the_data_stays_on_the_gpu(rng, name):
 def test_xarrays_methods_reach_our_functions(rng, name):
     with xp.config(device="cpu"):
         check(rng, MORE[name])
+
+
+def test_the_label_of_an_extreme(rng):
+    data = sample(rng, (12, 4), "float64")
+    assert labelled(xp.asarray(data)).idxmax("time").values.tolist() == data.argmax(0).tolist()
+
+
+def test_other_libraries_keep_their_adapter():
+    labelled(xp.ones((12, 4)))[0]
+    assert type(as_indexable(array_api_strict.ones(2))).__name__ == "ArrayApiIndexingAdapter"
 
 
 def test_printing_and_conversion(rng):

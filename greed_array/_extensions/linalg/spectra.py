@@ -15,6 +15,7 @@ from ..._core.values import HostArray, Value, View
 from ..._ops import products
 from ..._ops.conversion import value_for, value_of, values_of
 from ..._ops.reducing import reduced
+from ..._standard.searching import where
 from .operands import adjoint, executor_for, floating, matrices_of
 
 
@@ -91,8 +92,9 @@ def _general(a: Any, hermitian: bool, operation: str) -> Value:
     matrices = matrices_of(value_of(a), operation, square=hermitian)
     if not hermitian:
         return matrices
-    is_lower = apply(OPS["greater_equal"], ramp(matrices.device, matrices.shape[-2:], (1, -1)), 0)
-    return apply(OPS["where"], is_lower, matrices, adjoint(matrices))
+    below = wrap(ramp(matrices.device, matrices.shape[-2:], (1, -1)))
+    x = wrap(matrices)
+    return where(below > 0, x, where(below < 0, x.mT.conj(), x.real))._value
 
 
 def svd(a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: bool = False) -> Any:

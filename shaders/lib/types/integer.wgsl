@@ -50,7 +50,7 @@ fn T_gcd(a: T, b: T) -> T {
 }
 
 fn T_lcm(a: T, b: T) -> T {
-    let divisor = U_maximum(U_from_T(T_gcd(a, b)), U(1));
+    let divisor = U_maximum(T_magnitude(T_gcd(a, b)), U(1));
     return T_from_U(U_multiply(U_quotient(T_magnitude(a), divisor), T_magnitude(b)));
 }
 
