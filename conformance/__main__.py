@@ -1,4 +1,4 @@
-"""Runs the Array API standard's, scikit-learn's or SciPy's own tests on greed_array.
+"""Runs the Array API standard's, NumPy's, scikit-learn's or SciPy's own tests on greed_array.
 
 Arguments that are not listed here go to pytest, as in `-k matmul -x`.
 """
@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import suites
+from . import scipy_modules, suites
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -29,6 +29,9 @@ def build_parser() -> argparse.ArgumentParser:
     standard.add_argument("--examples", default=20, type=int, help="examples for each test (default: 20)")
     commands.add_parser("sklearn", parents=[common], allow_abbrev=False, help="scikit-learn's array API tests")
     commands.add_parser("scipy", parents=[common], allow_abbrev=False, help="SciPy's array API tests")
+    commands.add_parser("numpy", parents=[common], allow_abbrev=False, help="NumPy's tests of its functions")
+    for name in scipy_modules.NAMES:
+        commands.add_parser(name, parents=[common], allow_abbrev=False, help=f"SciPy's tests, pointed at our {name}")
     return parser
 
 
@@ -54,8 +57,10 @@ def main(arguments: list[str] | None = None) -> int:
     try:
         if options.suite == "standard":
             suite = suites.standard(options.checkout.resolve(), options.examples)
+        elif options.suite in scipy_modules.NAMES:
+            suite = scipy_modules.suite(options.suite)
         else:
-            suite = {"sklearn": suites.sklearn, "scipy": suites.scipy}[options.suite]()
+            suite = {"numpy": suites.numpy, "sklearn": suites.sklearn, "scipy": suites.scipy}[options.suite]()
         files = suite.select(options.only)
     except suites.SuiteError as error:
         parser.error(str(error))

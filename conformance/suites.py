@@ -7,6 +7,25 @@ from importlib.util import find_spec
 from pathlib import Path
 
 NAMESPACE = "greed_array"
+# The chapters of NumPy's tests that are about functions which we have.
+_NUMPY_TESTS = {
+    "_core": ["function_base", "shape_base"],
+    "lib": [
+        "arraypad",
+        "arraysetops",
+        "function_base",
+        "histograms",
+        "index_tricks",
+        "nanfunctions",
+        "packbits",
+        "polynomial",
+        "shape_base",
+        "stride_tricks",
+        "twodim_base",
+        "type_check",
+        "ufunclike",
+    ],
+}
 
 
 class SuiteError(Exception):
@@ -57,6 +76,13 @@ def scipy() -> Suite:
     arguments = ["-c", os.devnull, "-p", "conformance.plugins.scipy_backend", "-m", "array_api_backends and not slow"]
     # SciPy's tests assume a float64 default of every library but PyTorch.
     return Suite(folder.parent, files, arguments, {"SCIPY_ARRAY_API": "1", "GREED_DEFAULT_FLOAT": "float64"})
+
+
+def numpy() -> Suite:
+    folder = _package_folder("numpy", "numpy")
+    files = [folder / part / f"tests/test_{name}.py" for part, names in _NUMPY_TESTS.items() for name in names]
+    arguments = ["-c", os.devnull, "--import-mode=importlib", "-p", "conformance.plugins.numpy_namespace"]
+    return Suite(folder.parent, files, [*arguments, "-m", "not slow"], {"GREED_DEFAULT_FLOAT": "float64"})
 
 
 def _package_folder(module: str, package: str) -> Path:

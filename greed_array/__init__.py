@@ -7,6 +7,7 @@ import math as _math
 from types import ModuleType as _ModuleType
 
 from . import fft as fft
+from . import lib as lib
 from . import linalg as linalg
 from . import nn as nn
 from . import random as random
@@ -24,6 +25,7 @@ from ._extensions.control.profiling import ProfileRow as ProfileRow
 from ._extensions.control.steering import *
 from ._extensions.control.steering import Counters as Counters
 from ._extensions.custom_kernel import *
+from ._extensions.polynomials import *
 from ._interop.dlpack import *
 from ._numpy import *
 from ._numpy.array_conversion import *

@@ -1,4 +1,4 @@
-"""A quick part of scikit-learn's and SciPy's own suites, and the runner's bookkeeping."""
+"""A quick part of NumPy's, scikit-learn's and SciPy's own suites, and the runner's bookkeeping."""
 
 import re
 import subprocess
@@ -31,6 +31,10 @@ def test_part_of_scikit_learn_with_no_optional_feature(importable, monkeypatch):
     assert passed("sklearn", "--only", "test_label", "test_split") > 10
 
 
+def test_part_of_numpy(importable):
+    assert passed("numpy", "--only", "twodim_base", "index_tricks") > 50
+
+
 def test_part_of_scipy(importable):
     files = ["test_variation", "fft/tests/test_helper", "test_constants", "test_special_matrices", "test_savitzky"]
     assert passed("scipy", "--only", *files) > 50
@@ -46,7 +50,7 @@ def test_a_wrong_checkout_is_named(importable, tmp_path):
     assert done.returncode == 2 and "not a checkout of array-api-tests" in done.stderr
 
 
-@pytest.mark.parametrize("suite", ["standard", "scipy"])
+@pytest.mark.parametrize("suite", ["standard", "numpy", "scipy"])
 def test_a_known_cause_hides_no_other_error(suite):
     causes = load_causes(suite)
     assert causes

@@ -154,6 +154,7 @@ CHECKS = [
     Check("sort", "long rows", _sorted, [(3, 20_001)], _REALS, exact=True),
     Check("sort", "one long row", _sorted, [(150_001,)], "int32 float32 int64", exact=True),
     Check("sort", "unique values", lambda xp, x: tuple(xp.unique_all(x)), [(20_001,)], "int32 float32", exact=True),
+    Check("search", "interp", lambda xp, x, y: xp.interp(y, xp.arange(-4, 4, dtype=x.dtype), x), [(8,), (70_001,)]),
     Check("search", "searchsorted", lambda xp, x, y: xp.searchsorted(xp.sort(x), y), [(3001,), (70_001,)], _REALS),
     Check("indexing", "gathers", lambda xp, x: (x[_places(xp, 500, 301)], x[:, _places(xp, 500, 37)]), [(301, 37)],
           _WIDTHS, exact=True),

@@ -26,14 +26,6 @@ def fill(target: View, mask: Value, value: Value | Scalar) -> None:
 
 
 @primitive
-def bincount(minlength: int, labels: Value, weights: Value | None = None) -> View:
-    indices = array_of(labels).astype(np.intp, copy=False)
-    if weights is None:
-        return positions_like(labels, np.bincount(indices, minlength=minlength))
-    return result_like(labels, np.bincount(indices, array_of(weights), minlength).astype(weights.dtype, copy=False))
-
-
-@primitive
 def convolve(signal: Value, kernel: Value, mode: Literal["full", "same", "valid"]) -> View:
     return result_like(signal, np.convolve(array_of(signal), array_of(kernel), mode))
 

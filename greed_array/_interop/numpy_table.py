@@ -13,6 +13,7 @@ from .. import _numpy, fft, linalg, special
 from .._array.array import Array, wrap
 from .._array.ufunc import ufunc
 from .._core.dtypes import NUMBER_TYPES
+from .._extensions import polynomials
 from .._numpy import array_conversion, method_forms, type_objects, ufuncs
 from .._standard import (
     creation,
@@ -27,7 +28,6 @@ from .._standard import (
     statistical,
     utility,
 )
-from . import numpy_forms
 
 # For each namespace of NumPy's, the modules whose `__all__` holds our functions of the same names.
 _MODULES: dict[str, tuple[ModuleType, ...]] = {
@@ -48,6 +48,7 @@ _MODULES: dict[str, tuple[ModuleType, ...]] = {
         type_objects,
         ufuncs,
         _numpy,
+        polynomials,
     ),
     "numpy.fft": (fft,),
     "numpy.lib.stride_tricks": (_numpy,),
@@ -65,7 +66,7 @@ _DIFFERENT: dict[Any, Callable[..., Any]] = {np.clip: elementwise.promoting_clip
 
 @cache
 def _table() -> dict[Any, Callable[..., Any]]:
-    table: dict[Any, Callable[..., Any]] = dict(numpy_forms.FORMS)
+    table: dict[Any, Callable[..., Any]] = {}
     for namespace, modules in _MODULES.items():
         theirs = vars(import_module(namespace))
         for module in modules:

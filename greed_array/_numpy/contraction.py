@@ -6,16 +6,21 @@ from itertools import combinations
 from math import prod
 from typing import Any, NamedTuple
 
-from .._array.array import Array, wrap
+from .._array.array import Array
+from .._array.outputs import delivered
 from .._core import dtypes, memory
 from .._core.dtypes import DType
 from .._core.elementwise import apply, as_dtype
 from .._core.ops import OPS
 from .._core.values import Value, View
 from .._ops import products
-from .._ops.conversion import values_of
+from .._ops.conversion import each_value, values_of
+from .._ops.memory_order import copied, is_in_order, order_letter
+from .._ops.outputs import check_cast
 from .._ops.reducing import reduced
 from .subscripts import Labels, parse, split_arguments
+
+__all__ = ["einsum"]
 
 
 class _Tensor(NamedTuple):
@@ -80,12 +85,25 @@ def _next_pair(tensors: Sequence[_Tensor], output: Labels, extents: dict[int, in
     return min(choices)[2:]
 
 
-def einsum(*operands: Any, dtype: DType | None = None, optimize: Any = False) -> Array:
-    """Sums of products in Einstein's notation. It always contracts in pairs, in its own order, whatever `optimize`."""
+def einsum(
+    *operands: Any,
+    out: Array | None = None,
+    dtype: DType | None = None,
+    order: str = "K",
+    casting: str | None = None,
+    optimize: Any = False,
+) -> Array:
+    """Sums of products in Einstein's notation. It always contracts in pairs, in its own order, whatever `optimize`.
+
+    Unlike in NumPy, the operands are converted to any `dtype` unless a `casting` rule is given.
+    """
     subscripts, arrays = split_arguments(operands)
-    values = values_of(*arrays)
+    letter = order_letter(order, default="K")
+    values = values_of(*arrays) if dtype is None else each_value(arrays, dtype)
     inputs, output, extents = parse(subscripts, [value.shape for value in values])
     if dtype is not None:
+        for value in values:
+            check_cast(value.dtype, dtype, casting or "unsafe", "an operand")
         values = [as_dtype(value, dtypes.canonical(dtype)) for value in values]
     tensors = [_tensor(value, labels, extents) for value, labels in zip(values, inputs)]
     uses = Counter([*output, *(each for tensor in tensors for each in tensor.labels)])
@@ -95,5 +113,7 @@ def einsum(*operands: Any, dtype: DType | None = None, optimize: Any = False) ->
         tensors[i] = _contract(tensors[i], tensors[j], kept, extents)
         del tensors[j]
     # A lone operand that is only rearranged gives a view, as in NumPy.
-    (result,) = tensors
-    return wrap(memory.stored(result.arranged(output)) if len(values) == 1 else result.arranged(output))
+    result = tensors[0].arranged(output)
+    if not is_in_order(result, letter):
+        result = copied(result, result.dtype, letter)
+    return delivered(memory.stored(result) if len(values) == 1 else result, out, casting or "safe")

@@ -9,10 +9,17 @@ from .._host import shortcuts
 from .._ops.conversion import values_of
 from .._standard import statistical
 from .._standard.creation import empty, ones
+from .._standard.elementwise import conj
 from .._standard.linear_algebra import matmul
 from .._standard.searching import where
+from .operands import ArrayLike, copied, in_common_dtype
 from .padding import pad
-from .views import sliding_window_view
+from .shapes import with_axes
+from .strides import sliding_window_view
+
+__all__ = ["convolve", "correlate"]
+
+Mode = Literal["full", "same", "valid"]
 
 # The products in one step, which the GPU must finish before a watchdog ends it.
 _PRODUCTS = 1 << 31
@@ -20,7 +27,7 @@ _PRODUCTS = 1 << 31
 _EDGE_ROWS = 1 << 10
 
 
-def convolve(a: Array, v: Array, mode: Literal["full", "same", "valid"] = "full") -> Array:
+def convolve(a: ArrayLike, v: ArrayLike, mode: Mode = "full") -> Array:
     """The convolution of two sequences, summed directly: all of it, its middle, or where they fully overlap."""
     values = values_of(a, v)
     if any(len(value.shape) > 1 or not value.size for value in values):
@@ -71,3 +78,13 @@ def convolve(a: Array, v: Array, mode: Literal["full", "same", "valid"] = "full"
             total = total + overhanging(rows, slice(last, last + spread))
         result[rows] = total
     return result
+
+
+def correlate(a: ArrayLike, v: ArrayLike, mode: Mode = "valid") -> Array:
+    """The sums of `a[n + k] * conj(v[n])` for each shift `k`: where the two fully overlap, the middle ones, or all."""
+    signal, kernel = (with_axes(each, 1) for each in in_common_dtype((a, v)))
+    kernel = conj(kernel) if kernel.dtype.kind == "c" else kernel
+    if mode == "same" and kernel.size > signal.size:
+        # Of two middles, NumPy then takes the later one.
+        return copied(convolve(signal[::-1], kernel, mode)[::-1])
+    return convolve(signal, kernel[::-1], mode)

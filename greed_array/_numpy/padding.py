@@ -6,16 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from .._array.array import Array, wrap
+from .._array.arguments import as_array
+from .._array.array import Array
 from .._core import dtypes, layout
 from .._core.layout import Shape
-from .._ops.conversion import value_of
 from .._standard import statistical
 from .._standard.creation import arange, empty
 from .._standard.data_types import astype
 from .._standard.elementwise import floor, round
 from .._standard.manipulation import broadcast_to, moveaxis, reshape
+from .operands import ArrayLike
 from .quantiles import median
+from .strides import isfortran
+
+__all__ = ["pad"]
 
 
 def _constant(line: Array, filled: int, constant: Any) -> None:
@@ -81,9 +85,17 @@ def _for_each_side(spec: Any, name: str | None, shape: Shape) -> Any:
     """An argument as a table with a row for each axis, and the columns before and after."""
     table = spec if isinstance(spec, Array) else np.asarray(spec)
     if not layout.broadcasts_to(table.shape, (max(len(shape), 1), 2)):
-        raise ValueError(f"{name} of shape {table.shape} does not give a pair for each axis of shape {shape}")
+        raise ValueError(
+            f"operands could not be broadcast together: {name} of shape {table.shape} does not give a pair for each "
+            f"axis of shape {shape}"
+        )
     sides = (max(len(shape), 1), 2)
     return broadcast_to(table, sides) if isinstance(table, Array) else np.broadcast_to(table, sides)
+
+
+def _check_lengths(table: Any, name: str) -> None:
+    if (table < 0).any():
+        raise ValueError(f"index can't contain negative values, but {name} holds {table.min()}")
 
 
 def _widths(pad_width: Any, shape: Shape) -> list[Shape]:
@@ -92,27 +104,45 @@ def _widths(pad_width: Any, shape: Shape) -> list[Shape]:
         pad_width = [np.broadcast_to(given.get(axis, 0), 2) for axis in range(len(shape))]
     table = _for_each_side(pad_width, "pad_width", shape)
     if table.dtype.kind not in "iu":
-        raise TypeError(f"pad_width must hold integers, not {table.dtype}")
+        raise TypeError(f"`pad_width` must be of integral type. It must hold integers, not {table.dtype}")
+    _check_lengths(table, "pad_width")
     return [layout.as_shape(table[axis]) for axis in range(len(shape))]
 
 
-def pad(array: Array, pad_width: Any, mode: str = "constant", **kwargs: Any) -> Array:
-    """A copy with elements added before and after each axis, in any of NumPy's named modes and with its options."""
-    x = wrap(value_of(array))
+def _by_function(x: Array, widths: list[Shape], function: Callable[..., Any], options: dict[str, Any]) -> Array:
+    result = pad(x, widths)
+    for axis, pair in enumerate(widths):
+        lines = moveaxis(result, axis, -1)
+        for index in np.ndindex(lines.shape[:-1]):
+            function(lines[(*index, ...)], pair, axis, options)
+    return result
+
+
+def pad(array: ArrayLike, pad_width: Any, mode: str | Callable[..., Any] = "constant", **kwargs: Any) -> Array:
+    """A copy with elements added before and after each axis, in any of NumPy's modes and with its options.
+
+    A function as the mode is called for each line of the result, and writes to it.
+    """
+    x = as_array(array)
     widths = _widths(pad_width, x.shape)
+    if callable(mode):
+        return _by_function(x, widths, mode, kwargs)
     if mode not in _MODES:
-        raise ValueError(f"mode {mode!r} is not supported; the modes are {', '.join(_MODES)}")
+        raise ValueError(f"mode '{mode}' is not supported; the modes are {', '.join(_MODES)}")
     fill, option, default = _MODES[mode]
     if unknown := sorted(set(kwargs) - {option}):
         raise ValueError(f"unsupported keyword arguments for mode {mode!r}: {unknown}")
     settings = _for_each_side(kwargs.get(option or "", default), option, x.shape)
-    if option == "stat_length" and settings.dtype.kind != "O" and (settings < 0).any():
-        raise ValueError(f"stat_length must not be negative, but is {kwargs[option]}")
-    if mode not in ("constant", "empty") and any(any(pair) and not extent for pair, extent in zip(widths, x.shape)):
-        raise ValueError(f"mode {mode!r} cannot extend an empty axis of shape {x.shape}")
+    if option == "stat_length" and settings.dtype.kind != "O":
+        _check_lengths(settings, option)
+        if mode in ("maximum", "minimum") and not settings.all():
+            raise ValueError("stat_length of 0 yields no value for padding")
+    for axis, (pair, extent) in enumerate(zip(widths, x.shape)):
+        if any(pair) and not extent and mode not in ("constant", "empty"):
+            raise ValueError(f"can't extend empty axis {axis} using modes other than 'constant' or 'empty'")
 
     shape = tuple(extent + sum(pair) for pair, extent in zip(widths, x.shape))
-    result = empty(shape, dtype=x.dtype, device=x.device)
+    result = empty(shape, dtype=x.dtype, order="F" if isfortran(x) else "C", device=x.device)
     inner = [slice(before, before + extent) for (before, _), extent in zip(widths, x.shape)]
     result[tuple(inner)] = x
     for axis, (before, after) in enumerate(widths):

@@ -1,50 +1,63 @@
-"""Medians and quantiles, read from sorted rows."""
+"""Medians and quantiles. Ranks that are known in advance are selected, and others are read from sorted rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from math import nan, prod
-from typing import Any, NamedTuple, TypeAlias
+from types import SimpleNamespace
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from .._array.arguments import as_array, as_arrays
 from .._array.array import Array, wrap
-from .._core import dtypes, elementwise, layout, memory
+from .._array.outputs import delivered
+from .._core import dtypes, layout
 from .._core.dtypes import DType
 from .._core.layout import Axes, Shape
-from .._ops.conversion import from_object, value_of
-from .._ops.positions import taken
-from .._standard import utility
-from .._standard.data_types import astype
-from .._standard.elementwise import ceil, floor, isnan, maximum, minimum, round
-from .._standard.manipulation import moveaxis, reshape, view_of
+from .._ops.conversion import arrays_in
+from .._ops.ordering import order_statistics
+from .._standard import statistical, utility
+from .._standard.creation import full
+from .._standard.elementwise import ceil, floor, isfinite, isnan, maximum, minimum, round
+from .._standard.indexing import take_along_axis
+from .._standard.manipulation import broadcast_to, permute_dims, reshape
 from .._standard.searching import where
-from .._standard.sorting import sorted_rows
+from .._standard.sorting import argsort, searchsorted, sort
+from .._standard.statistical import cumulative_sum
 from .missing import count_numbers
+from .operands import ArrayLike, beside, cast, flat, picked, positions, unrounded, unrounded_dtype
+from .statistics import aligned_weights
 
-Levels: TypeAlias = Array | float | Sequence[float]
-# From the count and the level to a position in the sorted row, which may lie between elements or past the ends.
-Locator: TypeAlias = Callable[[Any, Array], Array]
+__all__ = ["median", "nanmedian", "nanpercentile", "nanquantile", "percentile", "quantile"]
+
+# From the count and the level to a position in the sorted row, which may lie between elements or past the ends. The
+# first argument holds the functions for the other two: NumPy, or `_ON_DEVICE`.
+Locator: TypeAlias = Callable[[Any, Any, Any], Any]
+
+_ON_DEVICE = SimpleNamespace(ceil=ceil, floor=floor, maximum=maximum, minimum=minimum, round=round, where=where)
+# float32 holds every position in a row up to this length.
+_EXACT_IN_SINGLE = 1 << 24
 
 
 def _continuous(alpha: float, beta: float) -> Locator:
     """Hyndman and Fan's family, by its two plotting constants."""
-    return lambda n, q: q * n + (q * (1 - alpha - beta) + alpha) - 1
+    return lambda _, n, q: q * n + (q * (1 - alpha - beta) + alpha) - 1
 
 
-def _averaged_inverted_cdf(n: Any, q: Array) -> Array:
+def _averaged_inverted_cdf(xp: Any, n: Any, q: Any) -> Any:
     position = q * n - 1
-    return where(position == floor(position), position + 0.5, ceil(position))
+    return xp.where(position == xp.floor(position), position + 0.5, xp.ceil(position))
 
 
 _SELECTING: dict[str, Locator] = {
-    "inverted_cdf": lambda n, q: ceil(q * n - 1),
-    "closest_observation": lambda n, q: round(q * n) - 1,
-    "lower": lambda n, q: floor(q * (n - 1)),
-    "higher": lambda n, q: ceil(q * (n - 1)),
-    "nearest": lambda n, q: round(q * (n - 1)),
+    "inverted_cdf": lambda xp, n, q: xp.ceil(q * n - 1),
+    "closest_observation": lambda xp, n, q: xp.round(q * n) - 1,
+    "lower": lambda xp, n, q: xp.floor(q * (n - 1)),
+    "higher": lambda xp, n, q: xp.ceil(q * (n - 1)),
+    "nearest": lambda xp, n, q: xp.round(q * (n - 1)),
 }
 _METHODS: dict[str, Locator] = {
-    "linear": lambda n, q: q * (n - 1),
-    "midpoint": lambda n, q: (floor(q * (n - 1)) + ceil(q * (n - 1))) * 0.5,
+    "linear": lambda _, n, q: q * (n - 1),
+    "midpoint": lambda xp, n, q: (xp.floor(q * (n - 1)) + xp.ceil(q * (n - 1))) * 0.5,
     "averaged_inverted_cdf": _averaged_inverted_cdf,
     "interpolated_inverted_cdf": _continuous(0, 1),
     "hazen": _continuous(0.5, 0.5),
@@ -55,153 +68,201 @@ _METHODS: dict[str, Locator] = {
 }
 
 
-class _Sorted(NamedTuple):
-    """One ascending row for each result, with any NaN at its end."""
-
-    rows: Array
-    # Of one level's results.
-    shape: Shape
-
-    def at(self, positions: Array) -> Array:
-        """The elements at these positions in each row."""
-        rows = elementwise.ramp(self.rows.device, (self.rows.shape[0], 1), (1, 0))
-        return wrap(taken(value_of(self.rows), rows, elementwise.as_dtype(value_of(positions), dtypes.int32)))
-
-    def spoiled(self, results: Array) -> Array:
-        """`results`, but NaN for each row that holds one."""
-        last = self.rows[:, -1:]
-        return where(isnan(last), last, results) if last.dtype.kind in "fc" else results
+def _rows(x: Array, axis: Axes, keepdims: bool) -> tuple[Array, Shape]:
+    """A row of elements for each result, and the shape of the results. An empty row becomes one NaN."""
+    axes = sorted(layout.as_axes(axis, x.ndim))
+    others = [each for each in range(x.ndim) if each not in axes]
+    kept, length = tuple(x.shape[each] for each in others), prod(x.shape[each] for each in axes)
+    shape = tuple(1 if each in axes else extent for each, extent in enumerate(x.shape)) if keepdims else kept
+    if not length:
+        return full((prod(kept), 1), nan, dtype=dtypes.floating(x.dtype), device=x.device), shape
+    return reshape(permute_dims(x, (*others, *axes)), (prod(kept), length)), shape
 
 
-def _sort(a: Array, axis: Axes, keepdims: bool) -> _Sorted:
-    view = view_of(a)
-    shape = view.shape
-    axes = sorted(layout.as_axes(axis, len(shape)))
-    others = [each for each in range(len(shape)) if each not in axes]
-    kept = tuple(shape[each] for each in others)
-    rows = memory.reshaped(view.permuted(others + axes), (prod(kept), prod(shape[each] for each in axes)))
-    if not rows.shape[1]:
-        return _sort(
-            wrap(elementwise.full(view.device, _ones_at(axes, shape), nan, dtypes.floating(view.dtype))), axis, keepdims
-        )
-    return _Sorted(wrap(sorted_rows(rows)), _ones_at(axes, shape) if keepdims else kept)
+def _at(rows: Array, columns: Array) -> Array:
+    return picked(rows, positions(rows.device, rows.shape[0])[:, None], cast(columns, dtypes.int32))
 
 
-def _ones_at(axes: Sequence[int], shape: Shape) -> Shape:
-    return tuple(1 if each in axes else extent for each, extent in enumerate(shape))
+def _spoiled(results: Array, greatest: Array) -> Array:
+    """`results`, but NaN for each row that holds one, which is then its greatest element."""
+    return where(isnan(greatest), greatest, results) if greatest.dtype.kind in "fc" else results
 
 
 def _mean_of(low: Array, high: Array) -> Array:
-    low, high = (astype(each, dtypes.floating(each.dtype), copy=False) for each in (low, high))
-    return where(low == high, low, (low + high) * 0.5)
+    dtype, low, high = dtypes.floating(low.dtype), unrounded(low), unrounded(high)
+    return cast(where(low == high, low, (low + high) * 0.5), dtype)
 
 
-def median(a: Array, axis: Axes = None, *, overwrite_input: bool = False, keepdims: bool = False) -> Array:
+def median(
+    a: ArrayLike, axis: Axes = None, out: Array | None = None, overwrite_input: bool = False, keepdims: bool = False
+) -> Array:
     """The middle element, or the mean of the middle two. Unlike in NumPy, integers give the default float."""
-    ordered = _sort(a, axis, keepdims)
-    rows, count = ordered.rows, ordered.rows.shape[1]
-    middle = _mean_of(rows[:, (count - 1) // 2, None], rows[:, count // 2, None])
-    return reshape(ordered.spoiled(middle), ordered.shape)
+    rows, shape = _rows(as_array(a), axis, keepdims)
+    count = rows.shape[1]
+    found = wrap(order_statistics(rows._value, ((count - 1) // 2, count // 2, count - 1)))
+    return delivered(reshape(_spoiled(_mean_of(found[:, 0], found[:, 1]), found[:, 2]), shape), out)
 
 
-def nanmedian(a: Array, axis: Axes = None, *, overwrite_input: bool = False, keepdims: bool = False) -> Array:
+def nanmedian(
+    a: ArrayLike, axis: Axes = None, out: Array | None = None, overwrite_input: bool = False, keepdims: bool = False
+) -> Array:
     """`median` of the elements that are not NaN; NaN if there are none."""
-    ordered = _sort(a, axis, keepdims)
-    count = count_numbers(ordered.rows, 1, True)
-    return reshape(_mean_of(ordered.at(maximum(count - 1, 0) >> 1), ordered.at(count >> 1)), ordered.shape)
+    rows, shape = _rows(as_array(a), axis, keepdims)
+    ordered, count = sort(rows), count_numbers(rows, 1, True)
+    middle = _mean_of(_at(ordered, maximum(count - 1, 0) >> 1), _at(ordered, count >> 1))
+    return delivered(reshape(middle, shape), out)
 
 
-def _levels(q: Levels, whole: int, x: Array) -> tuple[Array, DType]:
-    """`q` as float64 fractions of `whole`, and the dtype that interpolating `x` at them gives."""
-    dtype = dtypes.floating(x.dtype)
-    own = q.dtype if isinstance(q, Array | np.ndarray | np.generic) else dtype
-    if isinstance(q, Array):
-        levels = astype(q, dtypes.float64)
-        valid = bool(utility.all((levels >= 0) & (levels <= whole)))
-    else:
-        numbers = np.asarray(q, np.float64)
-        valid = bool(np.all((numbers >= 0) & (numbers <= whole)))
-        levels = wrap(from_object(numbers, dtypes.float64, x.device))
-    if not valid:
+def _fractions(levels: Any, whole: int) -> Any:
+    """Levels, in our array or in NumPy's, as fractions of `whole`.
+
+    float32 levels stay float32, as in NumPy. Widened, 0.7 would be 0.69999999, and select the element before.
+    """
+    if levels.dtype.kind == "c":
+        raise TypeError(f"the levels must be real, not {levels.dtype}")
+    levels = levels if levels.dtype == dtypes.float32 else levels.astype(dtypes.float64)
+    if not ((levels >= 0) & (levels <= whole)).all():
         raise ValueError(f"{'Quantiles' if whole == 1 else 'Percentiles'} must be in the range [0, {whole}]")
-    if own.kind == "f" and own.itemsize > 4:
-        dtype = dtypes.promote(dtype, dtypes.narrowed(dtypes.float64))
-    return levels if whole == 1 else levels / whole, dtype
+    return levels if whole == 1 else levels / whole
 
 
-def _quantile(a: Array, q: Levels, whole: int, axis: Axes, method: str, keepdims: bool, skips_nan: bool) -> Array:
-    x = wrap(value_of(a))
+def _interpolated(low: Array, high: Array, weight: Array, dtype: DType) -> Array:
+    """Steps from the nearer end, so that the result is monotonic and exact at both."""
+    wide = dtypes.promote(dtype, unrounded_dtype(low.dtype))
+    low, high, from_low = cast(low, wide), cast(high, wide), weight < 0.5
+    step = cast(where(from_low, weight, weight - 1), wide)
+    return cast(where(low == high, low, where(from_low, low, high) + (high - low) * step), dtype)
+
+
+def _located(xp: Any, method: str, count: Any, levels: Any) -> tuple[Any, Any, Any]:
+    """The ranks on either side of each level, and how far it lies from the lower toward the higher."""
+    position = xp.minimum(xp.maximum(_METHODS[method](xp, count, levels), 0), count - 1)
+    return xp.floor(position), xp.ceil(position), position - xp.floor(position)
+
+
+def _unweighted(rows: Array, levels: Any, method: str, dtype: DType | None, skips_nan: bool) -> Array:
+    """A column for each level: elements, or if a `dtype` is given values between them."""
+    length = rows.shape[1]
+    levels = levels.astype(dtypes.float64) if length > _EXACT_IN_SINGLE else levels
+    if isinstance(levels, Array) or skips_nan:
+        ordered, count = sort(rows), maximum(count_numbers(rows, 1, True), 1) if skips_nan else length
+        below, above, weight = _located(_ON_DEVICE, method, count, beside(rows, levels, levels.dtype))
+        low, high = (_at(ordered, each) for each in (below, below if dtype is None else above))
+        greatest = ordered[:, -1:]
+    else:
+        below, above, weight = _located(np, method, length, levels)
+        found = wrap(order_statistics(rows._value, [*map(int, below), *map(int, above), length - 1]))
+        low, high, greatest = found[:, : levels.size], found[:, levels.size : -1], found[:, -1:]
+    results = low if dtype is None else _interpolated(low, high, beside(rows, weight, weight.dtype), dtype)
+    return results if skips_nan else _spoiled(results, greatest)
+
+
+def _weighted(rows: Array, weights: Array, levels: Array, skips_nan: bool) -> Array:
+    """A column for each level: the least element at which the share of the weight so far reaches it."""
+    if utility.any(weights < 0):
+        raise ValueError("Weights must be non-negative.")
+    order = argsort(rows)
+    ordered, weights = take_along_axis(rows, order), cast(take_along_axis(weights, order), dtypes.float64)
+    running = cumulative_sum(where(isnan(ordered), 0, weights) if skips_nan else weights, axis=1)
+    total = running[:, -1:]
+    if not utility.all((isfinite(total) & (total > 0)) | isnan(ordered[:, :1])):
+        raise ValueError("Weights included NaN, inf or were all zero.")
+    # Level 0 passes over the leading elements that have no weight.
+    shares = where(running == 0, -1, cast(running / total, levels.dtype))
+    if rows.shape[0] == 1:
+        ranks = searchsorted(shares[0], levels)
+    else:
+        ranks = statistical.sum(shares[:, None, :] < levels[:, None], axis=2, dtype=dtypes.int32)
+    results = _at(ordered, minimum(ranks, rows.shape[1] - 1))
+    return results if skips_nan else _spoiled(results, ordered[:, -1:])
+
+
+def _quantile(
+    a: ArrayLike, q: ArrayLike, whole: int, axis: Axes, method: str, keepdims: bool, weights: Any, skips_nan: bool
+) -> Array:
+    x = as_arrays(a, q)[0] if hasattr(q, "dtype") and not isinstance(a, Array) else as_array(a)
     if x.dtype.kind == "c":
         raise TypeError(f"quantiles need real numbers, not {x.dtype}")
     if method not in _METHODS:
         raise ValueError(f"{method!r} is not a valid method; the methods are {', '.join(_METHODS)}")
-    levels, dtype = _levels(q, whole, x)
-    ordered = _sort(x, axis, keepdims)
-    count = maximum(count_numbers(ordered.rows, 1, True), 1) if skips_nan else ordered.rows.shape[1]
-    positions = minimum(maximum(_METHODS[method](count, reshape(levels, (levels.size,))), 0), count - 1)
-    results = ordered.at(positions)
-    if method not in _SELECTING:
-        low, high = astype(results, dtype, copy=False), astype(ordered.at(ceil(positions)), dtype, copy=False)
-        results = _interpolate(low, high, positions - floor(positions))
-    if not skips_nan:
-        results = ordered.spoiled(results)
-    return reshape(moveaxis(results, 1, 0), (*levels.shape, *ordered.shape))
-
-
-def _interpolate(low: Array, high: Array, weight: Array) -> Array:
-    """Steps from the nearer end, so that the result is monotonic and exact at both."""
-    from_low = weight < 0.5
-    step = astype(where(from_low, weight, weight - 1), low.dtype, copy=False)
-    return where(low == high, low, where(from_low, low, high) + (high - low) * step)
+    is_ours = isinstance(q, Array) or (isinstance(q, list | tuple) and next(arrays_in(q), None) is not None)
+    given: Any = as_array(q) if is_ours else np.asarray(q)
+    levels = _fractions(given, whole)
+    rows, shape = _rows(x, axis, keepdims)
+    if weights is None:
+        dtype = dtypes.floating(x.dtype)
+        if hasattr(q, "dtype") and q.dtype == dtypes.float64:
+            dtype = dtypes.promote(dtype, dtypes.narrowed(dtypes.float64))
+        # The integers 0 and 1 name the ends, which are elements.
+        selects = method in _SELECTING or (method == "linear" and whole == 1 and given.dtype.kind in "biu")
+        results = _unweighted(rows, levels.reshape(-1), method, None if selects else dtype, skips_nan)
+    elif method == "inverted_cdf":
+        factors = _rows(broadcast_to(aligned_weights(beside(x, weights), x, axis), x.shape), axis, keepdims)[0]
+        results = _weighted(rows, factors, flat(beside(x, levels, levels.dtype)), skips_nan)
+    else:
+        raise ValueError(f"Only method 'inverted_cdf' supports weights. Got: {method}.")
+    return reshape(results.T, (*levels.shape, *shape))
 
 
 def quantile(
-    a: Array,
-    q: Levels,
+    a: ArrayLike,
+    q: ArrayLike,
     axis: Axes = None,
-    *,
+    out: Array | None = None,
     overwrite_input: bool = False,
     method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: ArrayLike | None = None,
 ) -> Array:
-    """The values that the fractions `q` of the elements lie below, by any of NumPy's methods. `q`'s axes come first."""
-    return _quantile(a, q, 1, axis, method, keepdims, skips_nan=False)
+    """The values that the fractions `q` of the elements lie below, by any of NumPy's methods. `q`'s axes come first.
+
+    Integers give the default float, and only an array of float64 levels widens float32. A quantile that falls on an
+    element is that element, even next to an infinity. Checking `weights`, or levels on the GPU, waits for the device.
+    """
+    return delivered(_quantile(a, q, 1, axis, method, keepdims, weights, skips_nan=False), out)
 
 
 def percentile(
-    a: Array,
-    q: Levels,
+    a: ArrayLike,
+    q: ArrayLike,
     axis: Axes = None,
-    *,
+    out: Array | None = None,
     overwrite_input: bool = False,
     method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: ArrayLike | None = None,
 ) -> Array:
     """`quantile` at `q / 100`."""
-    return _quantile(a, q, 100, axis, method, keepdims, skips_nan=False)
+    return delivered(_quantile(a, q, 100, axis, method, keepdims, weights, skips_nan=False), out)
 
 
 def nanquantile(
-    a: Array,
-    q: Levels,
+    a: ArrayLike,
+    q: ArrayLike,
     axis: Axes = None,
-    *,
+    out: Array | None = None,
     overwrite_input: bool = False,
     method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: ArrayLike | None = None,
 ) -> Array:
     """`quantile` of the elements that are not NaN; NaN if there are none."""
-    return _quantile(a, q, 1, axis, method, keepdims, skips_nan=True)
+    return delivered(_quantile(a, q, 1, axis, method, keepdims, weights, skips_nan=True), out)
 
 
 def nanpercentile(
-    a: Array,
-    q: Levels,
+    a: ArrayLike,
+    q: ArrayLike,
     axis: Axes = None,
-    *,
+    out: Array | None = None,
     overwrite_input: bool = False,
     method: str = "linear",
     keepdims: bool = False,
+    *,
+    weights: ArrayLike | None = None,
 ) -> Array:
     """`nanquantile` at `q / 100`."""
-    return _quantile(a, q, 100, axis, method, keepdims, skips_nan=True)
+    return delivered(_quantile(a, q, 100, axis, method, keepdims, weights, skips_nan=True), out)

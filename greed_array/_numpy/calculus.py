@@ -1,0 +1,127 @@
+"""Differences, derivatives and integrals of sampled functions."""
+
+import operator
+from typing import Any
+
+import numpy as np
+
+from .._array.arguments import as_array, as_arrays
+from .._array.array import Array, wrap
+from .._core import dtypes, layout, memory
+from .._core.dtypes import NUMBER_TYPES
+from .._core.layout import Axes
+from .._standard import statistical
+from .._standard.manipulation import concat, moveaxis, reshape
+from .operands import ArrayLike, along, beside, cast, flat, unrounded, unrounded_dtype
+from .shapes import ndim
+
+__all__ = ["ediff1d", "gradient", "trapezoid"]
+
+
+def ediff1d(ary: ArrayLike, to_end: ArrayLike | None = None, to_begin: ArrayLike | None = None) -> Array:
+    """The differences between neighbours in the flattened array, after `to_begin` and before `to_end`."""
+    x = flat(as_array(ary))
+
+    def end(name: str, given: ArrayLike | None) -> list[Array]:
+        if given is None:
+            return []
+        extra = beside(x, given)
+        if not np.can_cast(extra.dtype, x.dtype, "same_kind"):
+            raise TypeError(f"dtype of `{name}` must be compatible with input `ary` under the `same_kind` rule")
+        return [flat(cast(extra, x.dtype))]
+
+    parts = [*end("to_begin", to_begin), x[1:] - x[:-1], *end("to_end", to_end)]
+    return concat(parts) if len(parts) > 1 else parts[0]
+
+
+def _spacing(given: ArrayLike, f: Array, axis: int) -> Any:
+    """The distance between samples as a number or a 0-d array, or the distances between coordinates as a column."""
+    if type(given) in NUMBER_TYPES:
+        return given
+    spacing = beside(f, given)
+    if spacing.ndim > 1:
+        raise ValueError(f"distances must be either scalars or 1d, not of shape {spacing.shape}")
+    if spacing.ndim:
+        if spacing.size != f.shape[axis]:
+            raise ValueError(
+                f"when 1d, distances must match the length of the corresponding dimension, {f.shape[axis]}, "
+                f"but there are {spacing.size}"
+            )
+        # Subtracted before they are rounded to the precision of the samples.
+        points = unrounded(spacing)
+        spacing = reshape(points[1:] - points[:-1], (-1,) + (1,) * (f.ndim - 1))
+    return spacing
+
+
+def _derivative(f: Array, axis: int, spacing: Any, edge_order: int) -> Array:
+    result = wrap(memory.empty_beside(f._value, f.shape, dtypes.floating(f.dtype)))
+    samples, slopes = (moveaxis(each, axis, 0) for each in (f, result))
+    precision = dtypes.real_of(unrounded_dtype(f.dtype))
+
+    def rise(start: int, stop: int, reach: int = 1) -> Array:
+        """From each sample in a range to the one `reach` further on."""
+        return unrounded(samples[start + reach : stop + reach]) - unrounded(samples[start:stop])
+
+    def run(start: int, stop: int) -> Any:
+        if not isinstance(spacing, Array):
+            return spacing
+        return cast(spacing[start:stop] if spacing.ndim else spacing, precision)
+
+    count = samples.shape[0]
+    if isinstance(spacing, Array) and spacing.ndim:
+        # The slopes on either side, each weighted by the other's length.
+        before, after = run(0, count - 2), run(1, count - 1)
+        span = before + after
+        slopes[1:-1] = rise(0, count - 2) * (after / (before * span)) + rise(1, count - 1) * (before / (after * span))
+    else:
+        slopes[1:-1] = rise(0, count - 2, 2) / (2.0 * run(0, 0))
+    for edge, outer, inner in ((slice(0, 1), 0, 1), (slice(-1, None), count - 2, count - 3)):
+        near = run(outer, outer + 1)
+        slope = rise(outer, outer + 1) / near
+        if edge_order == 2:
+            far = run(inner, inner + 1)
+            slope = slope + (slope - rise(inner, inner + 1) / far) * (near / (near + far))
+        slopes[edge] = slope
+    return result
+
+
+def gradient(f: ArrayLike, *varargs: ArrayLike, axis: Axes = None, edge_order: int = 1) -> Any:
+    """The derivative along each axis, by central differences inside and one-sided ones at the edges.
+
+    `varargs` holds one distance between samples for all axes, or for each axis a distance or the samples' coordinates.
+    Several derivatives come back as a tuple. Unlike in NumPy, integers give the default float.
+    """
+    x = as_array(f)
+    axes = layout.as_axes(axis, x.ndim)
+    if x.dtype is dtypes.bool_:
+        raise TypeError("gradient is not supported for bool: booleans have no differences")
+    if len(varargs) <= 1 and not (varargs and ndim(varargs[0])):
+        varargs = (varargs or (1.0,)) * len(axes)
+    if len(varargs) != len(axes):
+        raise TypeError(f"invalid number of arguments: {len(varargs)} spacings for {len(axes)} axes")
+    spacings = [_spacing(given, x, each) for given, each in zip(varargs, axes)]
+    if edge_order not in (1, 2):
+        raise ValueError(f"'edge_order' must be 1 or 2, not {edge_order}")
+    if any(x.shape[each] <= edge_order for each in axes):
+        raise ValueError(
+            f"Shape of array too small to calculate a numerical gradient, at least (edge_order + 1) elements are "
+            f"required, but the shape is {x.shape}"
+        )
+    slopes = tuple(_derivative(x, each, spacing, edge_order) for each, spacing in zip(axes, spacings))
+    return slopes[0] if len(slopes) == 1 else slopes
+
+
+def trapezoid(y: ArrayLike, x: ArrayLike | None = None, dx: ArrayLike = 1.0, axis: int = -1) -> Array:
+    """The integral along `axis` by the trapezoidal rule, over points `x` or else points `dx` apart."""
+    is_number = x is None and type(dx) in NUMBER_TYPES
+    heights, grid = (as_array(y), dx) if is_number else as_arrays(y, dx if x is None else x)
+    axis = layout.as_axis(axis, heights.ndim) - heights.ndim
+    dtype = dtypes.floating(dtypes.common([heights.dtype, type(grid) if is_number else grid.dtype]))
+
+    def neighbours(samples: Array) -> list[Array]:
+        own = layout.as_axis(axis, samples.ndim)
+        return [unrounded(samples[along(own, part)]) for part in (slice(1, None), slice(-1))]
+
+    if x is not None:
+        grid = operator.sub(*neighbours(grid[(..., *[None] * (-1 - axis))] if grid.ndim == 1 else grid))
+    return cast(statistical.sum(operator.add(*neighbours(heights)) * grid, axis=axis) * 0.5, dtype)
