@@ -4,7 +4,7 @@
 
 // Writes the variables `name`0, `name`1, ..., with `first` in place of the first.
 # macro publish(start, name, first)
-# for indices in range(each) | batch(per_vector)
+# for indices in range(each) | batch(per_vector, 0)
     lines[{{ start }} + {{ loop.index0 }}u] = vec4<u32>(
         # for i in indices
         T_to_words({{ name ~ i if i else first }}),
@@ -13,12 +13,16 @@
 # endfor
 # endmacro
 
+# macro part_of(vector, part)
+T_from_words({{ vector }}.{{ "xyzw"[part * 4 // per_vector:][:4 // per_vector] }})
+# endmacro
+
 // Declares `name`0, `name`1, ...
 # macro receive(start, name)
 # for indices in range(each) | batch(per_vector)
     let {{ name }}_words{{ indices[0] }} = lines[{{ start }} + {{ loop.index0 }}u];
     # for i in indices
-    let {{ name }}{{ i }} = T_from_words({{ name }}_words{{ indices[0] }}.{{ "xyzw"[loop.index0 * 4 // per_vector:][:4 // per_vector] }});
+    let {{ name }}{{ i }} = {{ part_of(name ~ "_words" ~ indices[0], loop.index0) }};
     # endfor
 # endfor
 # endmacro

@@ -4,7 +4,7 @@
 # from "linalg/lines.wgsl" import per_vector with context
 # include "linalg/tile.wgsl"
 
-struct Params { is_root: bool, out_offset: u32, out_batch: u32, out_row: u32 }
+struct Params { is_root: bool, out_offset: u32, out_batch: u32, out_row: u32, first_group: u32 }
 
 var<storage, read> v: Elements<T>;
 var<storage, read> top: Elements<T>;

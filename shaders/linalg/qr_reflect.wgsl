@@ -6,7 +6,7 @@
 # from "linalg/lines.wgsl" import publish with context
 # include "linalg/tile.wgsl"
 
-struct Params { compact: bool }
+struct Params { compact: bool, first_group: u32 }
 
 var<storage, read_write> v: Elements<T>;
 var<storage, read_write> top: Elements<T>;

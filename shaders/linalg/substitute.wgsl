@@ -1,69 +1,113 @@
 // Forward substitution in place. A thread holds one row of `each` columns, and a workgroup `slots` teams of `size`.
 
+# from "linalg/lines.wgsl" import per_vector, publish, receive with context
+
 struct Params {
     size: u32, columns: u32, slots: u32,
     // Teams on one matrix, and on all.
     teams: u32, count: u32,
     unit_diagonal: bool,
+    // Whether to begin with the `moves` of lu_panel.wgsl, which reach rows below `size` too.
+    interchanges: bool,
+    // Only these columns are solved. The `size` before them are the panel's own, and are left alone.
+    first_solved: u32, end_solved: u32,
     lower_offset: u32, lower_batch: i32, lower_row: i32, lower_column: i32,
     x_offset: u32, x_batch: i32, x_row: i32, x_column: i32,
 }
 
 var<storage, read> lower: Elements<T>;
+var<storage, read> moves: array<vec2<u32>>;
 var<storage, read_write> x: Elements<T>;
 
 const WORKGROUP_SIZE = {{ threads }}u;
-const SIDE = {{ max_slots * each }}u;
+const PITCH = {{ -(-each // per_vector) }}u;
+const SLOTS = {{ max_slots }}u;
 
 // The row solved in this step, and in the next.
-var<workgroup> solved: array<T, 2u * SIDE>;
+var<workgroup> lines: array<vec4<u32>, 2u * SLOTS * PITCH>;
+
+fn finished(entry: T, divisor: T_Divisor) -> T {
+    if params.unit_diagonal {
+        return entry;
+    }
+    return T_quotient(entry, divisor);
+}
 
 fn run(group: u32, thread: u32) {
     let slot = min(thread / params.size, params.slots - 1u);
     let row = thread - slot * params.size;
     let index = group * params.slots + slot;
-    let live = row < params.size && index < params.count;
-    let matrix = index / params.teams;
+    let matrix = min(index, params.count - 1u) / params.teams;
     let first = index % params.teams * {{ each }}u;
-    let own = params.x_offset + matrix * u32(params.x_batch) + row * u32(params.x_row) + first * u32(params.x_column);
-    let own_lower = params.lower_offset + matrix * u32(params.lower_batch) + row * u32(params.lower_row);
+    let is_panel = first < params.first_solved && first + params.size >= params.first_solved;
+    let live = row < params.size && index < params.count && !is_panel;
+    let solves = live && first >= params.first_solved && first < params.end_solved;
+    let last = min(row, params.size - 1u);
+    let own_lower = params.lower_offset + matrix * u32(params.lower_batch) + last * u32(params.lower_row);
+    var own_move = vec2(row);
+    if live && params.interchanges {
+        own_move = moves[matrix * params.size + row];
+    }
+    let sends = live && own_move.y >= params.size;
 
+    // Columns past the edge repeat the last one, and so store what it does.
     # for k in range(each)
+    let start{{ k }} = params.x_offset + matrix * u32(params.x_batch) + min(first + {{ k }}u, params.columns - 1u) * u32(params.x_column);
     var x{{ k }} = T(0);
-    if live && first + {{ k }}u < params.columns {
-        x{{ k }} = x_load(own + {{ k }}u * u32(params.x_column));
-    }
+    var sent{{ k }} = T(0);
     # endfor
-    var next = T(0);
+    var diagonal = T(1);
     if live {
-        next = lower_load(own_lower);
-    }
-
-    for (var step = 0u; step < params.size; step++) {
-        let line = (step & 1u) * SIDE + slot * {{ each }}u;
-        let entry = next;
-        if live && row > step {
-            next = lower_load(own_lower + (step + 1u) * u32(params.lower_column));
+        # for k in range(each)
+        x{{ k }} = x_load(start{{ k }} + own_move.x * u32(params.x_row));
+        # endfor
+        if !params.unit_diagonal {
+            diagonal = lower_load(own_lower + row * u32(params.lower_column));
         }
-        if row == step {
-            # for k in range(each)
-            if !params.unit_diagonal {
-                x{{ k }} = T_divide(x{{ k }}, entry);
+    }
+    if sends {
+        # for k in range(each)
+        sent{{ k }} = x_load(start{{ k }} + row * u32(params.x_row));
+        # endfor
+    }
+    storageBarrier();
+    if sends {
+        # for k in range(each)
+        x_store(start{{ k }} + own_move.y * u32(params.x_row), sent{{ k }});
+        # endfor
+    }
+    let divisor = T_divisor(diagonal);
+
+    for (var loaded = 0u; loaded < params.size; loaded += {{ ahead }}u) {
+        # for turn in range(ahead)
+        var entry{{ turn }} = lower_load(own_lower + min(loaded + {{ turn }}u, last) * u32(params.lower_column));
+        # endfor
+        for (var step = loaded; step < min(loaded + {{ ahead }}u, params.size); step++) {
+            let line = ((step & 1u) * SLOTS + slot) * PITCH;
+            if row == step {
+                if params.unit_diagonal {
+                    {{ publish("line", "x", "x0") }}
+                } else {
+                    # for k in range(each)
+                    let quotient{{ k }} = T_quotient(x{{ k }}, divisor);
+                    # endfor
+                    {{ publish("line", "quotient", "quotient0") }}
+                }
             }
-            solved[line + {{ k }}u] = x{{ k }};
-            # endfor
-        }
-        workgroupBarrier();
-        if row > step {
+            workgroupBarrier();
+            {{ receive("line", "solved") }}
             # for k in range(each)
-            x{{ k }} = T_minus_product(x{{ k }}, entry, solved[line + {{ k }}u]);
+            x{{ k }} = T_select(x{{ k }}, T_minus_product(x{{ k }}, entry0, solved{{ k }}), solves & (row > step));
+            # endfor
+            # for turn in range(1, ahead)
+            entry{{ turn - 1 }} = entry{{ turn }};
             # endfor
         }
     }
 
-    # for k in range(each)
-    if live && first + {{ k }}u < params.columns {
-        x_store(own + {{ k }}u * u32(params.x_column), x{{ k }});
+    if live {
+        # for k in range(each)
+        x_store(start{{ k }} + row * u32(params.x_row), finished(x{{ k }}, divisor));
+        # endfor
     }
-    # endfor
 }

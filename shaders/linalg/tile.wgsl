@@ -29,7 +29,7 @@ struct Seat {
 
 fn seat_of(group: u32, thread: u32) -> Seat {
     let line = thread / params.columns;
-    let index = group * params.slots + line / params.teams;
+    let index = (params.first_group + group) * params.slots + line / params.teams;
     let live = line / params.teams < params.slots && index < params.count;
     let matrix = index / params.tiles;
     let tile = index % params.tiles;

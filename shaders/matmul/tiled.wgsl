@@ -1,34 +1,37 @@
 // Register-tiled matrix products, for any strides.
 //
-// A workgroup computes a tile of the output, and walks K in steps of `tile.depth`. Each step's slices of both
-// operands wait in workgroup memory as 16-byte vectors, while the next step's are on their way into registers.
-// Vector `slot` of a slice holds lines slot, slot + SLOTS, ...: so neighbouring threads read and write neighbouring
-// elements of global memory, and no alignment is needed.
+// A workgroup computes a tile of the output, and walks K in slices of `tile.depth`. Each slice of both operands waits
+// in workgroup memory as 16-byte vectors, while the next is on its way into registers. An operand is loaded `grain`
+// elements at a time. Unless those are neighbouring lines, vector `slot` holds lines slot, slot + SLOTS, ...: so
+// neighbouring threads read and write neighbouring elements of global memory, and a grain of 1 needs no alignment.
+
+# include "matmul/operands.wgsl"
 
 # set per_vector = 16 // T.itemsize
 # set threads = tile.threads_down * tile.threads_across
-# set sides = (("a", "rows", tile.threads_down, tile.rows_each, a_along_k), ("b", "columns", tile.threads_across, tile.columns_each, b_along_k))
-# set swizzles = {4: ["x", "y", "z", "w"], 2: ["xy", "zw"], 1: ["xyzw"]}[per_vector]
+# set typed = tile.typed and T.name == "float64"
+# set swizzles = ["x", "y"] if typed else {4: ["x", "y", "z", "w"], 2: ["xy", "zw"], 1: ["xyzw"]}[per_vector]
+# set vector_type = "vec2<f64>" if typed else "vec4<u32>"
+# set sides = []
+# for x, extent, span, each, along_k, grain in (
+    ("a", "rows", tile.threads_down, tile.rows_each, a_along_k, a_grain),
+    ("b", "columns", tile.threads_across, tile.columns_each, b_along_k, b_grain),
+)
+# set steps = grain if along_k else 1
+# set loads = span * each // per_vector * tile.depth // steps
+# set _ = sides.append(dict(
+    x=x, extent=extent, span=span, each=each, along_k=along_k, steps=steps, loads=loads, turns=-(-loads // threads),
+    adjacent=grain > 1 and not along_k,
+))
+# endfor
 
-struct Params {
-    rows: u32,
-    columns: u32,
-    depth: u32,
-    // K is split in pieces of this length, whose products lie `split_stride` apart in the output.
-    chunk: u32,
-    splits: u32,
-    split_stride: u32,
-    a_line: i32, a_step: i32,
-    b_line: i32, b_step: i32,
-    out_row: i32, out_column: i32,
-    # for axis in range(batch_rank)
-    batch{{ axis }}: u32, a_batch{{ axis }}: i32, b_batch{{ axis }}: i32, out_batch{{ axis }}: i32,
-    # endfor
-    a_offset: u32, b_offset: u32, out_offset: u32,
-}
+struct Params { triangle: u32 }
 
-var<storage, read> a: Elements<T>;
-var<storage, read> b: Elements<T>;
+const WHOLE = 0u;
+const SYMMETRIC = 2u;
+
+var<storage, read> a: Vectors<T, {{ a_grain }}>;
+var<storage, read> b: Vectors<T, {{ b_grain }}>;
 var<storage, read_write> out: Elements<T>;
 
 const WORKGROUP_SIZE = {{ threads }}u;
@@ -36,25 +39,89 @@ const DEPTH = {{ tile.depth }}u;
 // Tiles are taken in bands of this many rows, so that those in flight share their operands in the cache.
 const BAND = 8u;
 
-# for x, _, span, each, along_k in sides
-const {{ x }}_SLOTS = {{ span * each // per_vector }}u;
-// The spare vector keeps writes at successive K in different banks.
-const {{ x }}_PITCH = {{ x }}_SLOTS + {{ 1 if along_k else 0 }}u;
-var<workgroup> {{ x }}_slices: array<vec4<u32>, 2u * DEPTH * {{ x }}_PITCH>;
+# for side in sides
+# set x = side.x
+const {{ x }}_SLOTS = {{ side.span * side.each // per_vector }}u;
+// The spare vectors keep writes at successive K in different banks.
+const {{ x }}_PITCH = {{ x }}_SLOTS + {{ (2 if tile.depth // side.steps < 8 else 1) if side.along_k else 0 }}u;
+var<workgroup> {{ x }}_slices: array<{{ vector_type }}, 2u * DEPTH * {{ x }}_PITCH>;
+
+// The line in one part of a vector.
+fn {{ x }}_line_of(slot: u32, part: u32) -> u32 {
+    return {{ "slot * %du + part" % per_vector if side.adjacent else "slot + part * %s_SLOTS" % x }};
+}
+
+// That line in the operand, for a tile that starts at `first`. Lines past the edge repeat the last ones.
+fn {{ x }}_kept_line(first: u32, slot: u32, part: u32) -> u32 {
+    # if side.adjacent
+    return min(first + {{ x }}_line_of(slot, 0u), params.{{ side.extent }} - {{ per_vector }}u) + part;
+    # else
+    return min(first + {{ x }}_line_of(slot, part), params.{{ side.extent }} - 1u);
+    # endif
+}
+
+// Where a step of the slice at `half` starts. The steps that one thread loads together are kept apart.
+fn {{ x }}_row_of(half: u32, step: u32) -> u32 {
+    return (half + step / {{ side.steps }}u + step % {{ side.steps }}u * {{ tile.depth // side.steps }}u) * {{ x }}_PITCH;
+}
 # endfor
 
-# macro fetch(k)
-# for x, _, span, each, _ in sides
-# for turn in range(-(-span * each // per_vector * tile.depth // threads))
-    {{ x }}_next{{ turn }} = vec4(0u);
-    if {{ k }} + {{ x }}_k{{ turn }} < end {
-        let shift = ({{ k }} + {{ x }}_k{{ turn }}) * u32(params.{{ x }}_step);
-        {{ x }}_next{{ turn }} = vec4<u32>(
+# macro fetch(k, limit)
+# for side in sides
+# set x = side.x
+# for turn in range(side.turns)
+    {{ "if %s_k%d < %s " % (x, turn, limit) if limit else "" }}{
+        let shift = min({{ k }} + {{ x }}_k{{ turn }}, params.depth - {{ side.steps }}u) * u32(params.{{ x }}_step);
+        # for part in range(per_vector)
+        # if not (side.adjacent and part)
+        let loaded{{ part }} = {{ x }}_load({{ x }}_line{{ turn }}_{{ part }} + shift);
+        # endif
+        # for step in range(side.steps)
+        {{ x }}_next{{ turn }}_{{ step }}_{{ part }} = {{ "loaded0[%d]" % part if side.adjacent else "loaded%d[%d]" % (part, step) }};
+        # endfor
+        # endfor
+    }
+# endfor
+# endfor
+# endmacro
+
+# macro stash()
+# for side in sides
+# set x = side.x
+# for turn in range(side.turns)
+    {{ "if thread + %du < %du " % (turn * threads, side.loads) if side.loads % threads else "" }}{
+        # for step in range(side.steps)
+        {{ x }}_slices[{{ x }}_row_of(half, {{ x }}_k{{ turn }}) + {{ step * tile.depth // side.steps }}u * {{ x }}_PITCH + {{ x }}_slot{{ turn }}] = {{ vector_type }}(
             # for part in range(per_vector)
-            T_to_words({{ x }}_load({{ x }}_line{{ turn }}_{{ part }} + shift)),
+            {{ "" if typed else "T_to_words" }}({{ x }}_next{{ turn }}_{{ step }}_{{ part }}),
             # endfor
         );
+        # endfor
     }
+# endfor
+# endfor
+# endmacro
+
+# macro read(step, lead)
+# for side in sides
+# for vector in range(side.each // per_vector)
+    {{ lead }}{{ side.x }}_vector{{ vector }} = {{ side.x }}_slices[{{ side.x }}_row_of(half, {{ step }}) + {{ side.x }}_own + {{ vector * side.span }}u];
+# endfor
+# endfor
+# endmacro
+
+# macro unpack()
+# for side in sides
+# for line in range(side.each)
+    let {{ side.x }}{{ line }} = {{ "" if typed else "T_from_words" }}({{ side.x }}_vector{{ line // per_vector }}.{{ swizzles[line % per_vector] }});
+# endfor
+# endfor
+# endmacro
+
+# macro multiply()
+# for i in range(tile.rows_each)
+# for j in (range(tile.columns_each) | reverse if i % 2 and tile.snake else range(tile.columns_each))
+    sum{{ i }}_{{ j }} = T_fma(a{{ i }}, b{{ j }}, sum{{ i }}_{{ j }});
 # endfor
 # endfor
 # endmacro
@@ -68,41 +135,40 @@ fn run(group: u32, thread: u32) {
     let within = place - band * tiles_across;
     let a_first = (band + within % band_height) * {{ tile.rows }}u;
     let b_first = within / band_height * {{ tile.columns }}u;
+    if params.triangle == WHOLE || a_first < b_first + {{ tile.columns }}u {
+        let rest = group / (tiles_down * tiles_across);
+        let split = rest % params.splits;
+        take_tile(thread, a_first, b_first, starts_of(rest / params.splits, split), piece_of(split, DEPTH));
+    }
+}
 
-    var rest = group / (tiles_down * tiles_across);
-    let split = rest % params.splits;
-    rest /= params.splits;
-    var a_start = params.a_offset;
-    var b_start = params.b_offset;
-    var out_start = params.out_offset + split * params.split_stride;
-    # for axis in range(batch_rank) | reverse
-    # for x in ("a", "b", "out")
-    {{ x }}_start += rest % params.batch{{ axis }} * u32(params.{{ x }}_batch{{ axis }});
-    # endfor
-    rest /= params.batch{{ axis }};
-    # endfor
-    let begin = split * params.chunk;
-    let end = min(begin + params.chunk, params.depth);
-
-    // The vectors that this thread brings in. Lines past the edge repeat the last one, and are never stored.
-    # for x, extent, span, each, along_k in sides
-    # set vectors = span * each // per_vector * tile.depth
-    # for turn in range(-(-vectors // threads))
-    # set index = "((thread + %du) %% %du)" % (turn * threads, vectors) if vectors % threads else "(thread + %du)" % (turn * threads)
-    let {{ x }}_k{{ turn }} = {{ index }} {{ "% DEPTH" if along_k else "/ %s_SLOTS" % x }};
-    let {{ x }}_slot{{ turn }} = {{ index }} {{ "/ DEPTH" if along_k else "%% %s_SLOTS" % x }};
+fn take_tile(thread: u32, a_first: u32, b_first: u32, starts: Starts, piece: vec2<u32>) {
+    // What this thread brings in.
+    # for side in sides
+    # set x = side.x
+    # for turn in range(side.turns)
+    # set index = "((thread + %du) %% %du)" % (turn * threads, side.loads) if side.loads % threads else "(thread + %du)" % (turn * threads)
+    # set across = tile.depth // side.steps
+    let {{ x }}_k{{ turn }} = {{ index }} {{ "%% %du * %du" % (across, side.steps) if side.along_k else "/ %s_SLOTS" % x }};
+    let {{ x }}_slot{{ turn }} = {{ index }} {{ "/ %du" % across if side.along_k else "%% %s_SLOTS" % x }};
     # for part in range(per_vector)
-    let {{ x }}_line{{ turn }}_{{ part }} = {{ x }}_start
-        + min({{ x }}_first + {{ x }}_slot{{ turn }} + {{ part }}u * {{ x }}_SLOTS, params.{{ extent }} - 1u) * u32(params.{{ x }}_line);
+    let {{ x }}_line{{ turn }}_{{ part }} = starts.{{ x }} + u32(params.{{ x }}_line) * {{ x }}_kept_line({{ x }}_first, {{ x }}_slot{{ turn }}, {{ part }}u);
+    # for step in range(side.steps)
+    var {{ x }}_next{{ turn }}_{{ step }}_{{ part }} = T(0);
     # endfor
-    var {{ x }}_next{{ turn }} = vec4(0u);
+    # endfor
     # endfor
     # endfor
 
-    // 32 neighbouring threads cover a compact block, which makes their reads of the slices few.
+    // 32 neighbouring threads cover a compact block, and four a square, which makes their reads of the slices few.
     # set block = [tile.threads_across, 8] | min
+    # if tile.zorder
+    let b_own = thread / 2u % {{ block }}u + thread / {{ block * tile.threads_down }}u * {{ block }}u;
+    let a_own = thread % 2u + thread / {{ 2 * block }}u % {{ tile.threads_down // 2 }}u * 2u;
+    # else
     let b_own = thread % {{ block }}u + thread / {{ block * tile.threads_down }}u * {{ block }}u;
     let a_own = thread / {{ block }}u % {{ tile.threads_down }}u;
+    # endif
 
     # for i in range(tile.rows_each)
     # for j in range(tile.columns_each)
@@ -110,61 +176,105 @@ fn run(group: u32, thread: u32) {
     # endfor
     # endfor
 
-    {{ fetch("begin") }}
-    var side = 0u;
-    for (var k = begin; k < end; k += DEPTH) {
-        # for x, _, span, each, _ in sides
-        # set vectors = span * each // per_vector * tile.depth
-        # for turn in range(-(-vectors // threads))
-        if thread + {{ turn * threads }}u < {{ vectors }}u {
-            {{ x }}_slices[(side + {{ x }}_k{{ turn }}) * {{ x }}_PITCH + {{ x }}_slot{{ turn }}] = {{ x }}_next{{ turn }};
+    // The short slice comes first, so that the loop need not look for the end of K.
+    let short = min((piece.y - piece.x - 1u) % DEPTH + 1u, piece.y - piece.x);
+    {{ fetch("piece.x", "short") }}
+    var half = 0u;
+    # set order = tile.order if unrolled else "B"
+    # if order not in ("old", "A")
+    {{ stash() }}
+    # endif
+    # if order == "C"
+    workgroupBarrier();
+    {{ read("0u", "var ") }}
+    # endif
+    for (var k = piece.x + short; k <= piece.y; k += DEPTH) {
+        # if order == "old"
+        {{ stash() }}
+        workgroupBarrier();
+        if k < piece.y {
+            {{ fetch("k", "") }}
+        }
+        # elif order == "A"
+        {{ stash() }}
+        {{ fetch("k", "") }}
+        workgroupBarrier();
+        # elif order == "B"
+        {{ fetch("k", "") }}
+        workgroupBarrier();
+        # elif order == "P"
+        workgroupBarrier();
+        {{ fetch("k", "") }}
+        # elif order == "C"
+        {{ fetch("k", "") }}
+        # else
+        workgroupBarrier();
+        # endif
+        # if order == "C"
+        # for step in range(tile.depth)
+        {
+            {{ unpack() }}
+            # if loop.last
+            half = DEPTH - half;
+            {{ stash() }}
+            workgroupBarrier();
+            # endif
+            {{ read("%du" % ((step + 1) % tile.depth), "") }}
+            {{ multiply() }}
         }
         # endfor
-        # endfor
-        workgroupBarrier();
-        {{ fetch("(k + DEPTH)") }}
-
-        # if unrolled
-        # set steps = range(tile.depth)
-        {
         # else
-        # set steps = [0]
-        for (var step = 0u; step < DEPTH; step++) {
-        # endif
-            # for step in steps
+        for (var step = 0u; step < DEPTH; step += {{ tile.depth if unrolled else 1 }}u) {
+            # for step in range(tile.depth if unrolled else 1)
             {
-                # for x, _, span, each, _ in sides
-                # for vector in range(each // per_vector)
-                let {{ x }}_vector{{ vector }} = {{ x }}_slices[(side + {{ "%du" % step if unrolled else "step" }}) * {{ x }}_PITCH + {{ x }}_own + {{ vector * span }}u];
-                # for swizzle in swizzles
-                let {{ x }}{{ vector * per_vector + loop.index0 }} = T_from_words({{ x }}_vector{{ vector }}.{{ swizzle }});
-                # endfor
-                # endfor
-                # endfor
-                # for i in range(tile.rows_each)
+                {{ read("step + %du" % step, "let ") }}
+                {{ unpack() }}
+                {{ multiply() }}
+            }
+            # endfor
+        }
+        half = DEPTH - half;
+        # if order in ("B", "P")
+        {{ stash() }}
+        # endif
+        # endif
+    }
+
+    # for i in range(tile.rows_each)
+    let row{{ i }} = a_first + a_line_of(a_own + {{ i // per_vector * tile.threads_down }}u, {{ i % per_vector }}u);
+    # endfor
+    var strides = vec2(u32(params.out_row), u32(params.out_column));
+    let mirrors = params.triangle == SYMMETRIC && a_first < b_first;
+    for (var copy = 0u; copy <= u32(mirrors); copy++) {
+        // A column past the edge has the sums of the one that it repeats, and stores them again.
+        # for j in range(tile.columns_each)
+        let column{{ j }} = strides.y * b_kept_line(b_first, b_own + {{ j // per_vector * tile.threads_across }}u, {{ j % per_vector }}u);
+        # endfor
+        # for rows in range(tile.rows_each) | batch([16 // tile.columns_each, 1] | max)
+        {
+            # for i in rows
+            let start{{ i }} = starts.out + strides.x * min(row{{ i }}, params.rows - 1u);
+            # for j in range(tile.columns_each)
+            var entry{{ i }}_{{ j }} = sum{{ i }}_{{ j }};
+            # endfor
+            # endfor
+            if params.mode != STORES {
+                # for i in rows
                 # for j in range(tile.columns_each)
-                sum{{ i }}_{{ j }} = T_fma(a{{ i }}, b{{ j }}, sum{{ i }}_{{ j }});
+                entry{{ i }}_{{ j }} = joined(out_load(start{{ i }} + column{{ j }}), sum{{ i }}_{{ j }});
                 # endfor
+                # endfor
+                storageBarrier();
+            }
+            # for i in rows
+            if row{{ i }} < params.rows {
+                # for j in range(tile.columns_each)
+                out_store(start{{ i }} + column{{ j }}, entry{{ i }}_{{ j }});
                 # endfor
             }
             # endfor
         }
-        side = DEPTH - side;
-    }
-
-    # for i in range(tile.rows_each)
-    {
-        let row = a_first + a_own + {{ i // per_vector * tile.threads_down }}u + {{ i % per_vector }}u * a_SLOTS;
-        # for j in range(tile.columns_each)
-        store(out_start, row, b_first + b_own + {{ j // per_vector * tile.threads_across }}u + {{ j % per_vector }}u * b_SLOTS, sum{{ i }}_{{ j }});
         # endfor
-    }
-    # endfor
-}
-
-fn store(start: u32, row: u32, column: u32, product: T) {
-    if row < params.rows && column < params.columns {
-        let place = start + row * u32(params.out_row) + column * u32(params.out_column);
-        out_store(place, {{ "T_subtract(out_load(place), product)" if subtracts else "product" }});
+        strides = strides.yx;
     }
 }

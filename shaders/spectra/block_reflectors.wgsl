@@ -1,7 +1,7 @@
 // Writes a product of BLOCK reflectors as I - Y V^H: column j of Y is tau_j (v_j - Y V^H v_j), over the columns before.
 // The rows of Y are independent, and a thread takes one.
 
-struct Params { count: u32, order: u32 }
+struct Params { count: u32, order: u32, first_group: u32 }
 
 // Rows of v and then tau.
 var<storage, read> reflectors: Elements<T>;
@@ -14,7 +14,7 @@ const WORKGROUP_SIZE = {{ threads }}u;
 const BLOCK = {{ block }}u;
 
 fn run(group: u32, thread: u32) {
-    let item = group * WORKGROUP_SIZE + thread;
+    let item = (params.first_group + group) * WORKGROUP_SIZE + thread;
     if item >= params.count {
         return;
     }

@@ -71,9 +71,9 @@ fn updated(entry: T, row: Terms, column: Terms) -> T {
 fn fold(thread: u32, lanes: u32, depth: u32) {
     workgroupBarrier();
     for (var span = lanes / 2u; span > 0u; span /= 2u) {
-        if (thread & (lanes - 1u)) < span {
-            for (var layer = 0u; layer < depth; layer++) {
-                let place = layer * WORKGROUP_SIZE + thread;
+        for (var layer = 0u; layer < depth; layer++) {
+            let place = layer * WORKGROUP_SIZE + thread;
+            if (thread & (lanes - 1u)) < span {
                 sums[place] = T_add(sums[place], sums[place + span]);
             }
         }
@@ -104,6 +104,7 @@ fn run(group: u32, thread: u32) {
     }
 }
 
+// Every thread runs each loop as often as the others: FXC refuses a barrier after a loop that depends on the thread.
 fn take_step(matrix: u32, piece: u32, thread: u32, step: u32) {
     let order = params.order;
     let row = step / SIDES;
@@ -117,17 +118,23 @@ fn take_step(matrix: u32, piece: u32, thread: u32, step: u32) {
 
     # if sides == 1
     var overlap = R(0);
-    for (var column = row + thread; column < order; column += WORKGROUP_SIZE) {
-        let term = T_multiply(reflectors_load(newer_reflector + order), reflectors_load(newer_reflector + column));
-        overlap = R_quick_add(overlap, real_product(products_load(newer_product + column), term));
+    for (var base = row; base < order; base += WORKGROUP_SIZE) {
+        let column = base + thread;
+        if column < order {
+            let term = T_multiply(reflectors_load(newer_reflector + order), reflectors_load(newer_reflector + column));
+            overlap = R_quick_add(overlap, real_product(products_load(newer_product + column), term));
+        }
     }
     correction = R_multiply(total(thread, overlap), R(-0.5));
     # endif
 
     let own_terms = row_terms(row);
     var squares = R(0);
-    for (var column = pivot + thread; column < order; column += WORKGROUP_SIZE) {
-        squares = R_quick_add(squares, squared(updated(work_load(row_start + column), own_terms, column_terms(column))));
+    for (var base = pivot; base < order; base += WORKGROUP_SIZE) {
+        let column = base + thread;
+        if column < order {
+            squares = R_quick_add(squares, squared(updated(work_load(row_start + column), own_terms, column_terms(column))));
+        }
     }
     let lead_column = min(pivot, order - 1u);
     let lead = T_conj(updated(work_load(row_start + lead_column), own_terms, column_terms(lead_column)));
@@ -168,23 +175,26 @@ fn take_step(matrix: u32, piece: u32, thread: u32, step: u32) {
         let terms{{ i }} = row_terms(row{{ i }});
         var sum{{ i }} = T(0);
         # endfor
-        for (var column = pivot + lane; column < order && first < max(order, row + 2u); column += lanes) {
-            # for i in range(rows)
-            let old{{ i }} = work_load(start + row{{ i }} * order + column);
-            # endfor
-            let terms = column_terms(column);
-            let unscaled = T_conj(updated(work_load(row_start + column), own_terms, terms));
-            let reflector = T_select(T_multiply(unscaled, scale), T(1), column == pivot);
-            if first == row + 1u {
-                reflectors_store(own_reflector + column, reflector);
+        for (var first_column = pivot; first_column < order; first_column += lanes) {
+            let column = first_column + lane;
+            if column < order && first < max(order, row + 2u) {
+                # for i in range(rows)
+                let old{{ i }} = work_load(start + row{{ i }} * order + column);
+                # endfor
+                let terms = column_terms(column);
+                let unscaled = T_conj(updated(work_load(row_start + column), own_terms, terms));
+                let reflector = T_select(T_multiply(unscaled, scale), T(1), column == pivot);
+                if first == row + 1u {
+                    reflectors_store(own_reflector + column, reflector);
+                }
+                # for i in range(rows)
+                if first + {{ i }}u < order {
+                    let entry = updated(old{{ i }}, terms{{ i }}, terms);
+                    work_store(start + row{{ i }} * order + column, entry);
+                    sum{{ i }} = T_fma(entry, reflector, sum{{ i }});
+                }
+                # endfor
             }
-            # for i in range(rows)
-            if first + {{ i }}u < order {
-                let entry = updated(old{{ i }}, terms{{ i }}, terms);
-                work_store(start + row{{ i }} * order + column, entry);
-                sum{{ i }} = T_fma(entry, reflector, sum{{ i }});
-            }
-            # endfor
         }
         # for i in range(rows)
         sums[{{ i }}u * WORKGROUP_SIZE + thread] = sum{{ i }};

@@ -15,7 +15,7 @@ var<workgroup> staged: array<array<T, 2>, WORKGROUP_SIZE>;
 fn run(group: u32, thread: u32) {
     let width = params.width;
     let half = width / 2u;
-    let start = group * width;
+    let start = (params.first_group + group) * width;
     let middle = start % params.padded + half;
     var coupling = T(0);
     if middle < params.order {

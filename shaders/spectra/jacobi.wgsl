@@ -1,7 +1,7 @@
 // Whole eigenproblems or singular value decompositions in workgroup memory, by two-sided Jacobi rotations.
 //
 // Matrices are padded with zeros to an even order, and a workgroup takes `slots` of them. Each round pairs off all
-// indices: first a thread per pair finds its rotations, and then a thread per 2 x 2 block applies them.
+// indices: first a thread per pair finds its rotations, and then the threads apply them to 2 x 2 blocks.
 // There is room for one factor only. So two workgroups go through the same singular value decomposition, bit for bit,
 // and one keeps V while the other keeps U.
 
@@ -31,9 +31,10 @@ var<storage, read_write> status: array<u32>;
 
 const WORKGROUP_SIZE = {{ threads }}u;
 const PAIRS = {{ pairs }}u;
+const BLOCKS = {{ blocks }}u;
 
-var<workgroup> work: array<T, 4u * WORKGROUP_SIZE>;
-var<workgroup> basis: array<T, 4u * WORKGROUP_SIZE>;
+var<workgroup> work: array<T, 4u * BLOCKS>;
+var<workgroup> basis: array<T, 4u * BLOCKS>;
 var<workgroup> rights: array<Rotation, PAIRS>;
 # if not hermitian
 var<workgroup> lefts: array<Rotation, PAIRS>;
@@ -76,6 +77,17 @@ fn is_settled(entry: T, one: T, other: T) -> bool {
     return is_negligible(squared(entry), R_quick_multiply(size(one), size(other)));
 }
 
+// Runs its body for each of the thread's blocks. `block` counts them over all slots.
+# macro each_block()
+    for (var shift = 0u; shift < {{ "half" if blocks > threads else "1u" }}; shift += downs) {
+        let down = first_down + shift;
+        let block = (slot * half + down) * half + across;
+        if slot < slots && down < half {
+            {{ caller() }}
+        }
+    }
+# endmacro
+
 fn run(own_group: u32, thread: u32) {
     let group = params.first_group + own_group;
     let half = params.half;
@@ -85,58 +97,60 @@ fn run(own_group: u32, thread: u32) {
     let first_matrix = group / copies * params.slots;
     let slots = min(params.slots, params.count - first_matrix);
 
-    // This thread's block, and its pair.
-    let slot = thread / (half * half);
-    let down = thread / half % half;
+    // This thread's blocks, which are `downs` rows apart, and its pair.
+    let downs = min(WORKGROUP_SIZE / half, half);
+    let slot = thread / (half * downs);
+    let first_down = thread / half % downs;
     let across = thread % half;
     let pair_slot = thread / half;
-    let has_block = slot < slots;
 
     if thread < PAIRS {
         atomicStore(&exponents[thread], 0u);
     }
     verdict = 0u;
     workgroupBarrier();
-    let own = 4u * thread - slot * order * order;
-    if has_block {
+    let start = slot * order * order;
+    # call each_block()
         var exponent = 0u;
         for (var part = 0u; part < 4u; part++) {
-            let row = (own + part) / order;
-            let column = (own + part) % order;
+            let row = (4u * block + part - start) / order;
+            let column = (4u * block + part - start) % order;
             var entry = T(0);
             if row < params.rows && column < params.columns {
                 entry = source_entry(first_matrix + slot, row, column, {{ hermitian | lower }});
             }
-            work[4u * thread + part] = entry;
-            basis[4u * thread + part] = T_select(T(0), T(1), row == column);
+            work[4u * block + part] = entry;
+            basis[4u * block + part] = T_select(T(0), T(1), row == column);
             exponent = max(exponent, exponent_of(entry));
         }
         atomicMax(&exponents[slot], exponent);
         if exponent == NOT_FINITE {
             verdict = 2u;
         }
-    }
+    # endcall
     if workgroupUniformLoad(&verdict) != 0u {
         status[group] = 2u;
         return;
     }
-    if has_block {
+    # call each_block()
         let power = power_of(atomicLoad(&exponents[slot]));
         for (var part = 0u; part < 4u; part++) {
-            work[4u * thread + part] = T_parts_ldexp(work[4u * thread + part], -power);
+            work[4u * block + part] = T_parts_ldexp(work[4u * block + part], -power);
         }
-    }
+    # endcall
     workgroupBarrier();
 
     var sweep = 0u;
     for (; sweep <= params.max_sweeps; sweep++) {
-        for (var part = 0u; part < 4u && has_block; part++) {
-            let row = (own + part) / order;
-            let column = (own + part) % order;
-            if row != column && !is_settled(work[4u * thread + part], work[diagonal_place(slot, row)], work[diagonal_place(slot, column)]) {
+        # call each_block()
+        for (var part = 0u; part < 4u; part++) {
+            let row = (4u * block + part - start) / order;
+            let column = (4u * block + part - start) % order;
+            if row != column && !is_settled(work[4u * block + part], work[diagonal_place(slot, row)], work[diagonal_place(slot, column)]) {
                 verdict = sweep + 1u;
             }
         }
+        # endcall
         if workgroupUniformLoad(&verdict) <= sweep {
             break;
         }
@@ -146,7 +160,7 @@ fn run(own_group: u32, thread: u32) {
                 find_rotations(thread, places_of(pair_slot, columns, columns));
             }
             workgroupBarrier();
-            if has_block {
+            # call each_block()
                 let right = rights[slot * half + across];
                 if down != across {
                     let places = places_of(slot, pair_in_round(down, round), columns);
@@ -161,7 +175,7 @@ fn run(own_group: u32, thread: u32) {
                     let places = places_of(slot, vec2(2u * down, 2u * down + 1u), columns);
                     set_basis_block(places, rotate_columns(basis_block(places), by));
                 }
-            }
+            # endcall
             workgroupBarrier();
         }
     }

@@ -6,6 +6,7 @@ struct Params {
     count: u32,
     order: u32,
     padded: u32,
+    first_group: u32,
 }
 
 // One record for each pole, in ascending order within a block. Each field is an array of `count`.

@@ -8,7 +8,7 @@ var<storage, read_write> mixing: Elements<T>;
 const WORKGROUP_SIZE = {{ threads }}u;
 
 fn run(group: u32, thread: u32) {
-    let own = group * WORKGROUP_SIZE + thread;
+    let own = (params.first_group + group) * WORKGROUP_SIZE + thread;
     if own >= params.count {
         return;
     }

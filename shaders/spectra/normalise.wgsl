@@ -28,29 +28,31 @@ fn run(group: u32, thread: u32) {
     if params.copies != 0u {
         exponent = atomicLoad(&exponents[matrix]);
     }
-    let first = group % params.pieces * WORKGROUP_SIZE + thread;
-    for (var index = first; index < params.elements; index += params.pieces * WORKGROUP_SIZE) {
-        let entry = source_entry(matrix, index / params.columns, index % params.columns, params.hermitian != 0u);
-        if params.copies != 0u {
-            let scaled = T_select(T_parts_ldexp(entry, -power_of(exponent)), T(nan), exponent == NOT_FINITE);
-            out_store(matrix * params.out_stride + index, scaled);
-        } else {
-            exponent = max(exponent, exponent_of(entry));
-        }
-    }
-    if params.copies != 0u {
-        if first == 0u {
-            powers_store(matrix, R_from_int32(power_of(exponent)));
-        }
-        return;
-    }
     if thread == 0u {
         atomicStore(&highest, 0u);
     }
     workgroupBarrier();
-    atomicMax(&highest, exponent);
+    // Every thread loops as often as the others: FXC refuses a barrier after a loop that depends on the thread.
+    let first = group % params.pieces * WORKGROUP_SIZE;
+    for (var base = first; base < params.elements; base += params.pieces * WORKGROUP_SIZE) {
+        let index = base + thread;
+        if index < params.elements {
+            let entry = source_entry(matrix, index / params.columns, index % params.columns, params.hermitian != 0u);
+            if params.copies != 0u {
+                let scaled = T_select(T_parts_ldexp(entry, -power_of(exponent)), T(nan), exponent == NOT_FINITE);
+                out_store(matrix * params.out_stride + index, scaled);
+            } else {
+                exponent = max(exponent, exponent_of(entry));
+            }
+        }
+    }
+    if params.copies == 0u {
+        atomicMax(&highest, exponent);
+    }
     workgroupBarrier();
-    if thread == 0u {
+    if thread == 0u && params.copies == 0u {
         atomicMax(&exponents[matrix], atomicLoad(&highest));
+    } else if first + thread == 0u {
+        powers_store(matrix, R_from_int32(power_of(exponent)));
     }
 }

@@ -12,7 +12,7 @@ const BITS = {{ 8 * T.itemsize - 1 }}u;
 var<workgroup> shares: array<T, 2u * WORKGROUP_SIZE>;
 
 fn run(group: u32, thread: u32) {
-    let item = (group * WORKGROUP_SIZE + thread) / LANES;
+    let item = ((params.first_group + group) * WORKGROUP_SIZE + thread) / LANES;
     let own = min(item, params.count - 1u);
     let lane = thread % LANES;
     let start = own - own % params.width;

@@ -9,7 +9,7 @@ const LANES = {{ lanes }}u;
 var<workgroup> shares: array<T, WORKGROUP_SIZE>;
 
 fn run(group: u32, thread: u32) {
-    let item = (group * WORKGROUP_SIZE + thread) / LANES;
+    let item = ((params.first_group + group) * WORKGROUP_SIZE + thread) / LANES;
     let own = min(item, params.count - 1u);
     let start = own - own % params.width;
     let pole = pole_at(own);

@@ -193,6 +193,42 @@ def test_only_a_status_is_read_back(rng):
         assert change.dispatches < 129
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_repeated_row_cancels_exactly(rng, dtype):
+    a = sample(rng, (200, 5, 5), dtype)
+    a[:, 3] = a[:, 1]
+    assert not host(xp.linalg.det(xp.asarray(a))).any()
+    for entry in (3, 41, 49, 0.1):
+        semidefinite = np.eye(70, dtype=dtype)
+        semidefinite[:2, :2] = entry
+        with pytest.raises(xp.linalg.LinAlgError):
+            xp.linalg.cholesky(xp.asarray(semidefinite))
+
+
+@pytest.mark.parametrize("joins_sides", [True, False])
+def test_matrices_that_outgrow_the_cache_are_updated_by_blocks(rng, monkeypatch, joins_sides):
+    monkeypatch.setattr(blocks, "_BLOCK", 64)
+    monkeypatch.setattr(blocks, "_CACHE_BYTES", 0)
+    a, square = positive_definite(rng, 203, "float32")[:2], regular(rng, 203, "float32")[:2]
+    b = sample(rng, (2, 203, 9), "float32")
+    check_cholesky(a, xp.linalg.cholesky(xp.asarray(a)))
+    x = xp.asarray(square)
+    if not joins_sides:
+        monkeypatch.setattr(x.device._gpu, "max_bytes", square.nbytes)
+    check_solution(square, b, xp.linalg.solve(x, xp.asarray(b)))
+
+
+@pytest.mark.parametrize("order", [7, 70])
+def test_a_long_batch_takes_several_launches(rng, monkeypatch, order):
+    a = positive_definite(rng, order, "float32")
+    calls = [xp.linalg.cholesky, xp.linalg.inv, lambda x: xp.linalg.det(-x[:, ::-1]), lambda x: xp.linalg.qr(x).Q]
+    wanted = [host(call(xp.asarray(a))) for call in calls]
+    monkeypatch.setattr(blocks, "WORK_AT_ONCE", 1)
+    xp.empty_cache()
+    for call, want in zip(calls, wanted):
+        assert_close(call(xp.asarray(a))[::2], want[::2], rtol=1e-4, atol=1e-5 * np.abs(want[::2]).max())
+
+
 def test_the_register_blocks_of_hardware_adapters(rng, monkeypatch):
     a, b = positive_definite(rng, 70, "float32"), sample(rng, (2, 70, 1), "float32")
     square, tall = regular(rng, 70, "float32")[:2], general(rng, 100, 31, "float32")[:3]

@@ -5,7 +5,7 @@ import pytest
 
 import greed_array as xp
 from greed_array._core.settings import OPTIONAL_FEATURES
-from greed_array._gpu.kernels.linalg import condense
+from greed_array._gpu.kernels.linalg import blocks, condense
 from matrices import cases, check_eigh, check_svd, check_values, general, hermitian, layouts, wide
 from support import assert_close, assert_same, counting, host, sample
 
@@ -22,8 +22,14 @@ def test_eigh(rng, dtype, order):
     check_eigh(a, xp.linalg.eigh(xp.asarray(a)))
 
 
+def test_long_passes_take_several_launches(rng, monkeypatch):
+    monkeypatch.setattr(blocks, "WORK_AT_ONCE", 1)
+    a = hermitian(rng, 70, "float32")[:2]
+    check_eigh(a, xp.linalg.eigh(xp.asarray(a)))
+
+
 def test_eigh_of_a_matrix_that_workgroups_share(rng, monkeypatch):
-    monkeypatch.setattr(condense, "SOFTWARE_THREADS", 512)
+    monkeypatch.setattr(condense, "SOFTWARE_THREADS", condense._THREADS)
     a = hermitian(rng, 171, "float32")[0]
     with counting() as change:
         result = xp.linalg.eigh(xp.asarray(a))

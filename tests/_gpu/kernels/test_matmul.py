@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import greed_array as xp
-from greed_array._gpu.kernels import matmul as planner
+from greed_array._gpu.kernels.products import direct, tiled
 from support import DTYPES, assert_close, assert_same, counting, host, sample
 
 
@@ -28,9 +28,9 @@ def test_every_dtype(each_executor, rng, dtype):
     assert_equal(xp.vecdot(x, x[::-1]), np.vecdot(a, a[::-1]))
 
 
-@pytest.mark.parametrize("tile", planner.TILES, ids=str)
+@pytest.mark.parametrize("tile", tiled.TILES, ids=str)
 def test_every_tile_with_transposed_operands(rng, monkeypatch, tile):
-    monkeypatch.setattr(planner, "_choose_tile", lambda *key: (tile, 1))
+    monkeypatch.setattr(tiled, "_choose_tile", lambda *key: (tile, 1))
     a, b = whole(rng, (8 * 128 + 3, 29)), whole(rng, (29, 131))
     assert_equal(xp.asarray(a) @ xp.asarray(b), a @ b)
     x, y = xp.asarray(a.T.copy()).T, xp.asarray(b.T.copy()).T
@@ -52,6 +52,14 @@ def test_every_tile_with_transposed_operands(rng, monkeypatch, tile):
         ((20, 70_001), (70_001, 21)),
         ((3, 12, 1500), (3, 1500, 12)),
         ((30, 1), (1, 40)),
+        ((70_001,), (70_001,)),
+        ((3, 40_000), (40_000,)),
+        ((40_000,), (40_000, 3)),
+        ((3, 300), (300, 70)),
+        ((19, 17), (23, 17, 1)),
+        ((23, 1, 17), (17, 19)),
+        ((20, 0), (0,)),
+        ((0, 20), (20,)),
         ((0, 20), (20, 30)),
         ((20, 0), (0, 30)),
         ((0, 20, 20), (20, 20)),
@@ -61,6 +69,48 @@ def test_every_tile_with_transposed_operands(rng, monkeypatch, tile):
 def test_shapes(each_executor, rng, left, right):
     a, b = whole(rng, left), whole(rng, right)
     assert_equal(xp.asarray(a) @ xp.asarray(b), a @ b)
+
+
+def test_products_with_slices_of_any_length_take_one_dispatch_and_no_compile(rng):
+    a = whole(rng, (301, 301), "float64")
+    x = xp.asarray(a)
+    host(x[0] @ x[1])
+    for i in (1, 2, 7, 33, 130, 300):
+        for left, right in zip(
+            (np.s_[i, :i], np.s_[i:, :i], np.s_[::-1, i]), (np.s_[:i, i], np.s_[i, :i], np.s_[:, i:])
+        ):
+            with counting() as change:
+                product = host(x[left] @ x[right])
+            assert (change.dispatches, change.pipelines_compiled) == (1, 0)
+            np.testing.assert_array_equal(product, a[left] @ a[right])
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_operands_on_and_off_whole_vectors(rng, monkeypatch, dtype):
+    monkeypatch.setattr(tiled, "_choose_tile", lambda *key: (next(iter(tiled.TILES)), 1))
+    a = whole(rng, (264, 264), dtype)
+    x = xp.asarray(a)
+    for left, right in [(np.s_[4:136, :260], np.s_[:260, 8:144]), (np.s_[4:136, 1:261], np.s_[:260, 8:143])]:
+        assert_equal(x[left] @ x[right], a[left] @ a[right])
+
+
+@pytest.mark.parametrize("shape", [(20, 150), (3, 1000, 70)], ids=str)
+def test_gram_matrices_mirror_one_triangle(rng, shape):
+    a = whole(rng, shape)
+    x = xp.asarray(a)
+    assert_equal(x.mT @ x, a.mT @ a)
+    assert_equal(x[..., 1:].mT @ x[..., :-1], a[..., 1:].mT @ a[..., :-1])
+
+
+@pytest.mark.parametrize("columns", [1, 3, 70, None], ids=str)
+def test_a_long_product_takes_several_launches(rng, monkeypatch, columns):
+    for planner in (direct, tiled):
+        monkeypatch.setattr(planner, "WORK_AT_ONCE", 1 << 16)
+    a, b = whole(rng, (100, 70)), whole(rng, (100, columns or 1))
+    x, y = xp.asarray(a), xp.asarray(b)
+    with counting() as change:
+        assert_equal(x.T @ (y if columns else x), a.T @ (b if columns else a))
+    assert change.dispatches > 1
 
 
 def test_gram_matrix_of_a_tall_table_is_accurate(rng):

@@ -1,5 +1,6 @@
 """What the blocked factorisations share. Their matrices are stacks: views of shape (count, rows, columns)."""
 
+from collections.abc import Sequence
 from enum import IntFlag
 from math import prod
 
@@ -9,7 +10,8 @@ from ...._core.elementwise import apply
 from ...._core.ops import OPS
 from ...._core.values import Value, View
 from ...context import Context
-from ..matmul import subtract_product
+from ...runtime.kernel import Kernel
+from ..products.plans import WORK_AT_ONCE, cost_of
 
 # The bytes of a matrix that one thread can keep in registers.
 _REGISTER_BYTES = 256
@@ -17,6 +19,11 @@ _REGISTER_BYTES = 256
 _EMULATED_ENTRIES = 8
 # A software adapter has few registers to fill, and takes seconds to compile a long unrolling.
 SOFTWARE_ENTRIES = 8
+# One entry's share of a step between barriers costs as much as this many multiply-adds in a matrix product.
+_STEP_COST = 8
+# See `block_width`.
+_BLOCK = 256
+_CACHE_BYTES = 1 << 24
 
 
 class Status(IntFlag):
@@ -27,11 +34,11 @@ class Status(IntFlag):
     NOT_A_NUMBER = 4
 
 
-def register_entries(gpu: Context, dtype: DType) -> int:
+def register_entries(gpu: Context, dtype: DType, nbytes: int = _REGISTER_BYTES) -> int:
     """How many entries a thread may hold: a power of two."""
     if gpu.emulates(dtype):
         return _EMULATED_ENTRIES
-    entries = _REGISTER_BYTES // dtype.itemsize
+    entries = nbytes // dtype.itemsize
     return entries if gpu.traits.is_hardware else min(entries, SOFTWARE_ENTRIES)
 
 
@@ -40,20 +47,17 @@ def bucket(extent: int, least: int = 8) -> int:
     return max(1 << (extent - 1).bit_length(), least)
 
 
-def halved(extent: int, block: int) -> int:
-    """Where a recursion splits `extent`: near the middle, after a whole number of blocks."""
-    return -(-extent // (2 * block)) * block
+def block_width(columns: View, panel: int) -> int:
+    """How many of these columns to eliminate before updating the rest.
+
+    An update by one panel does little arithmetic for its traffic, which tells once the rest outgrows the cache.
+    """
+    is_large = columns.shape[2] >= 2 * _BLOCK and columns.size * columns.dtype.itemsize > _CACHE_BYTES
+    return _BLOCK if is_large else panel
 
 
 def as_stack(gpu: Context, matrices: Value) -> View:
     return memory.reshaped(gpu.resident(matrices), (prod(matrices.shape[:-2]), *matrices.shape[-2:]))
-
-
-def column_major_copy(gpu: Context, stack: Value) -> View:
-    """Of square matrices. Threads that hold one row each then read neighbouring memory."""
-    result = gpu.empty(stack.shape, stack.dtype).transposed()
-    gpu.assign(result, stack)
-    return result
 
 
 def adjoint(gpu: Context, stack: View) -> View:
@@ -61,11 +65,25 @@ def adjoint(gpu: Context, stack: View) -> View:
     return (gpu.copy(apply(OPS["conj"], stack)) if stack.dtype.kind == "c" else stack).transposed()
 
 
-def eliminate(gpu: Context, target: View, a: View, b: View) -> None:
-    """`target -= a @ b`, written along the target's fast axis."""
-    if abs(target.strides[1]) < abs(target.strides[2]):
-        target, a, b = target.transposed(), b.transposed(), a.transposed()
-    subtract_product(gpu, target, a, b)
+def _most_at_once(gpu: Context, dtype: DType, entry_steps: int) -> int:
+    """How many jobs of this size one launch may take, and stay well short of a slow GPU's watchdog."""
+    return max(WORK_AT_ONCE // (entry_steps * _STEP_COST * cost_of(gpu, dtype)), 1)
+
+
+def batch_parts(gpu: Context, stack: View, steps: int) -> list[slice]:
+    """Cuts a batch for launches that take each of its entries through `steps` steps."""
+    count, rows, columns = stack.shape
+    most = _most_at_once(gpu, stack.dtype, rows * columns * steps)
+    return [slice(first, first + most) for first in range(0, count, most)]
+
+
+def launch_in_parts(
+    gpu: Context, kernel: Kernel, groups: int, entry_steps: int, views: Sequence[View], *members: int
+) -> None:
+    """For a kernel whose last parameter is its first group. A workgroup does `entry_steps` on the first view."""
+    most = _most_at_once(gpu, views[0].dtype, entry_steps)
+    for first in range(0, groups, most):
+        kernel.launch(min(most, groups - first), views, *members, first)
 
 
 def new_status(gpu: Context) -> View:

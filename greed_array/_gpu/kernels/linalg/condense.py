@@ -10,9 +10,9 @@ from ...._core import dtypes
 from ...._core.values import View
 from ...context import Context
 from ..matmul import matmul, subtract_product
-from .blocks import adjoint
+from .blocks import adjoint, launch_in_parts
 
-_THREADS = 512
+_THREADS = 256
 # On a software adapter, a barrier costs a switch for every few threads.
 SOFTWARE_THREADS = 64
 _ROWS = 4
@@ -49,8 +49,6 @@ def condense(gpu: Context, work: View) -> tuple[View, View]:
     band = gpu.empty((count, 2, sides * order), dtypes.real_of(dtype))
     buffers = [work, reflectors, gpu.zeros((count, 3, order), dtype), band]
     threads = _THREADS if gpu.traits.is_hardware else SOFTWARE_THREADS
-    while threads > gpu.traits.workgroup_size or threads * _ROWS * dtype.itemsize > gpu.traits.workgroup_bytes:
-        threads //= 2
     launch = gpu.kernel("spectra/condense", T=dtype, sides=sides, threads=threads, rows=_ROWS).launch
     for step, steps, pieces, lanes in _schedule(count, sides, order, threads):
         launch(count * pieces, buffers, step, steps, pieces, lanes, order, height)
@@ -84,7 +82,8 @@ def apply_reflectors(gpu: Context, reflectors: View, vectors: View) -> None:
     weighted = gpu.empty(blocked.shape, blocked.dtype)
     rows = weighted.size // _BLOCK
     kernel = gpu.kernel("spectra/block_reflectors", T=blocked.dtype, block=_BLOCK, threads=_BLOCK_THREADS)
-    kernel.launch(-(-rows // _BLOCK_THREADS), [reflectors, overlaps, weighted], rows, order)
+    views = [reflectors, overlaps, weighted]
+    launch_in_parts(gpu, kernel, -(-rows // _BLOCK_THREADS), _BLOCK_THREADS * _BLOCK**2, views, rows, order)
     for block in reversed(range(height // _BLOCK)):
         reached = slice(block * _BLOCK, None)
         target = vectors[..., reached, :]

@@ -11,9 +11,12 @@ from ...._core.ops import OPS
 from ...._core.values import View
 from ...context import Context
 from ..matmul import matmul, subtract_product
-from .blocks import adjoint, register_entries
+from .blocks import adjoint, launch_in_parts, register_entries
 
+_THREADS = 256
 _MAX_WIDTH = 64
+# The most that a thread holds of a column. A tile of float64 as wide as `_MAX_WIDTH` needs this much.
+_COLUMN_BYTES = 512
 # Every thread adds up all the teams' partial sums.
 _MAX_TEAMS = 16
 _MAX_WORKGROUP_BYTES = 1 << 15
@@ -22,7 +25,6 @@ _MAX_WORKGROUP_BYTES = 1 << 15
 class _Tiling(NamedTuple):
     """The options of shaders/linalg/tile.wgsl, and how a workgroup is shared out."""
 
-    threads: int
     each: int
     lines: int
     teams: int
@@ -34,13 +36,12 @@ class _Tiling(NamedTuple):
 
 
 def _tiling(gpu: Context, dtype: DType, rows: int, columns: int) -> _Tiling:
-    each = min(8 if columns <= 8 else 32 if columns <= 32 else 64, register_entries(gpu, dtype))
-    threads = min(256 if each == 8 else 512, gpu.traits.workgroup_size)
-    room = min(gpu.traits.workgroup_bytes, _MAX_WORKGROUP_BYTES) - 2 * threads * dtype.itemsize
-    lines = min(room // (2 * (each * dtype.itemsize + 16)), 4 * threads // each)
-    held = min(threads // columns, lines)
+    each = min(8 if columns <= 8 else 32 if columns <= 32 else 64, register_entries(gpu, dtype, _COLUMN_BYTES))
+    room = min(gpu.traits.workgroup_bytes, _MAX_WORKGROUP_BYTES) - 2 * _THREADS * dtype.itemsize
+    lines = min(room // (2 * (each * dtype.itemsize + 16)), 4 * _THREADS // each)
+    held = min(_THREADS // columns, lines)
     teams = min(-(-rows // each), held, _MAX_TEAMS)
-    return _Tiling(threads, each, lines, teams, held // teams)
+    return _Tiling(each, lines, teams, held // teams)
 
 
 def panel_width(gpu: Context, dtype: DType) -> int:
@@ -59,9 +60,12 @@ def _launch(gpu: Context, template: str, v: View, top: View, third: View, column
     count, rows, reflectors = v.shape
     tiling = gpu.plan(_tiling, v.dtype, rows, columns)
     tiles = -(-rows // tiling.height)
-    kernel = gpu.kernel(template, T=v.dtype, threads=tiling.threads, each=tiling.each, lines=tiling.lines)
-    kernel.launch(
+    kernel = gpu.kernel(template, T=v.dtype, threads=_THREADS, each=tiling.each, lines=tiling.lines)
+    launch_in_parts(
+        gpu,
+        kernel,
         -(-count * tiles // tiling.slots),
+        2 * _THREADS * tiling.each * reflectors,
         [v, top, third],
         *(rows, columns, min(rows, reflectors), tiling.height, tiling.teams, tiling.slots, tiles, count * tiles),
         *(v.offset, *v.strides[:2], top.offset, *top.strides[:2]),

@@ -11,13 +11,15 @@ from ...._core import dtypes
 from ...._core.dtypes import DType
 from ...._core.values import View
 from ...context import Context
+from .blocks import launch_in_parts
 
 MAX_SWEEPS = 60
 _PAIRS = 64
-# Halves of the orders for which kernels are compiled. A workgroup has a thread for each 2 x 2 block.
+# Halves of the orders for which kernels are compiled.
 _HALVES = (8, 16, 32)
-# Keeps a dispatch short: its workgroups, times the cube of their kernel's half order.
-_WORK_AT_ONCE = 1 << 27
+_MAX_THREADS = 256
+# The steps of all a workgroup's entries through all sweeps, over the cube of its kernel's half order.
+_STEPS_OF_A_CUBE = 128
 _NOT_FINITE = 2
 
 
@@ -29,8 +31,8 @@ def largest_order(gpu: Context, dtype: DType) -> int:
 def _largest_order(gpu: Context, dtype: DType) -> int:
     # For each pair: two rotations of at most three elements, and three words.
     room = gpu.traits.workgroup_bytes - _PAIRS * (6 * dtype.itemsize + 12) - 16
-    threads = min(room // (8 * dtype.itemsize), gpu.traits.workgroup_size)
-    return 2 * min(int(threads**0.5), _HALVES[-1])
+    blocks = room // (8 * dtype.itemsize)
+    return 2 * min(int(blocks**0.5), _HALVES[-1])
 
 
 def diagonalise(
@@ -43,20 +45,21 @@ def diagonalise(
     (count, rows, columns), dtype = stack.shape, stack.dtype
     half = (rows + 1) // 2
     capacity = min(next(each for each in _HALVES if each >= half), largest_order(gpu, dtype) // 2)
-    slots = min(capacity**2 // half**2, _PAIRS // half)
+    threads = min(capacity**2, _MAX_THREADS)
+    slots = max(min(threads // half**2, _PAIRS // half), 1)
     left_columns = rows if full else columns
     shapes = [(count, rows, left_columns), (count, columns, columns)][: vectors * (2 - hermitian)]
     results = [gpu.empty((count, columns), dtypes.real_of(dtype)), *(gpu.empty(shape, dtype) for shape in shapes)]
     groups = -(-count // slots) * max(len(shapes), 1)
     status = gpu.empty((groups,), dtypes.uint32)
 
-    kernel = gpu.kernel("spectra/jacobi", T=dtype, hermitian=hermitian, threads=capacity**2, pairs=_PAIRS)
+    kernel = gpu.kernel(
+        "spectra/jacobi", T=dtype, hermitian=hermitian, threads=threads, blocks=capacity**2, pairs=_PAIRS
+    )
     # A factor that is not wanted is not written, so any buffer stands in for it.
     buffers = [stack, *results, *results[:1] * (3 - len(results)), status]
     sizes = (count, rows, columns, half, slots, len(shapes), left_columns, MAX_SWEEPS, stack.offset, *stack.strides)
-    at_once = _WORK_AT_ONCE // capacity**3
-    for first in range(0, groups, at_once):
-        kernel.launch(min(at_once, groups - first), buffers, *sizes, first)
+    launch_in_parts(gpu, kernel, groups, _STEPS_OF_A_CUBE * capacity**3, buffers, *sizes)
     if worst := gpu.download(status).max():
         cause = ": the input holds NaN or infinity" if worst == _NOT_FINITE else ""
         raise LinAlgError(f"{subject or ('Eigenvalues' if hermitian else 'SVD')} did not converge{cause}")

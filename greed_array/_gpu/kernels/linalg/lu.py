@@ -1,7 +1,8 @@
 """LU with partial pivoting, and the solutions and determinants that follow from it.
 
-The columns are halved recursively down to panels, with a triangular solve and a matrix product between the halves.
-One workgroup takes a whole panel, so finding a pivot costs a barrier and not a dispatch.
+One workgroup takes a whole panel of columns, so finding a pivot costs a barrier and not a dispatch. A second dispatch
+makes the panel's interchanges and its rows of U in the columns after it, and a third updates the rest. Right-hand sides
+are eliminated along with the matrix, so L is not kept.
 """
 
 from typing import NamedTuple
@@ -15,40 +16,33 @@ from ...._core.ops import OPS
 from ...._core.values import Value, View
 from ...context import Context
 from ...runtime.kernel import Kernel
-from .blocks import (
-    Status,
-    as_stack,
-    bucket,
-    column_major_copy,
-    eliminate,
-    halved,
-    new_status,
-    read_status,
-    register_entries,
-)
+from .blocks import Status, as_stack, batch_parts, block_width, bucket, new_status, read_status, register_entries
 from .exponents import balanced, column_exponents, middle_exponents, scaled
-from .triangular import solve_lower, solve_upper
+from .script import Script
+from .triangular import MAX_ROWS, solve_lower, solve_upper, substitute
 
+_THREADS = 256
 _MAX_PANEL = 64
-# A strip's update of its panel is unrolled over the square of its width, and is made by one workgroup alone.
-_MAX_STRIP, _MAX_STRIPS = 16, 8
-_SWAPPED_EACH = 8
+# Each strip of a panel repeats the steps of those before it.
+_MAX_STRIPS = 4
+_MIN_PANEL = 16
+# Up to this order, one thread multiplies a matrix's pivots.
+_FEW_PIVOTS = 32
 # Scaling a row changes the pivots, so rows whose exponents are within this of 0 are left alone.
 _ORDINARY_EXPONENT = 24.0
 
 
-class _Factors(NamedTuple):
-    # Column-major, with L below the diagonal.
-    matrices: View
-    # The original row at each position, and then the parity of that permutation.
-    order: View
+class _Records(NamedTuple):
+    """What shaders/linalg/lu_panel.wgsl writes beside the matrices."""
+
+    moves: View
+    parities: View
     status: View
 
 
 class _Panel(NamedTuple):
     kernel: Kernel
     max_columns: int
-    threads: int
     max_slots: int
 
 
@@ -75,12 +69,18 @@ def determinant(gpu: Context, matrices: Value, logarithm: bool) -> tuple[View, V
     if not matrices.size:
         return gpu.copy(full(gpu.device, batch, 1, dtype)), gpu.copy(full(gpu.device, batch, not logarithm, real))
     stack = as_stack(gpu, matrices)
-    of_rows, of_columns = _equilibration(gpu, stack)
-    factors = _factorise(gpu, balanced(stack, of_rows, of_columns))
-    signs, magnitudes = gpu.empty(batch, dtype), gpu.empty(batch, real)
     count, size, _ = stack.shape
-    views = [factors.matrices, factors.order, of_rows, of_columns, signs, magnitudes]
-    gpu.kernel("linalg/lu_determinant", T=dtype).launch(-(-count // 64), views, count, size, logarithm)
+    of_rows, of_columns = _equilibration(gpu, stack)
+    work = gpu.empty(stack.shape, dtype).transposed()
+    gpu.assign(work, balanced(stack, of_rows, of_columns))
+    parities = _eliminate(gpu, work, work[:, :, :0]).parities
+    signs, magnitudes = gpu.empty(batch, dtype), gpu.empty(batch, real)
+    lanes = 1 if size <= _FEW_PIVOTS else min(bucket(size) // 4, _THREADS)
+    gpu.kernel("linalg/lu_determinant", T=dtype, threads=_THREADS).launch(
+        -(-count * lanes // _THREADS),
+        [work, parities, of_rows, of_columns, signs, magnitudes],
+        *(count, size, lanes, logarithm),
+    )
     return signs, magnitudes
 
 
@@ -93,67 +93,112 @@ def _equilibration(gpu: Context, stack: View) -> tuple[View, View]:
 
 
 def _solve(gpu: Context, stack: Value, sides: View) -> tuple[View, Status]:
-    factors = _factorise(gpu, stack)
-    solutions = gpu.empty(sides.shape, sides.dtype)
-    if sides.size:
-        gpu.kernel("linalg/lu_order_rows", T=sides.dtype).launch(
-            -(-sides.size // 256),
-            [sides, factors.order, solutions],
-            *(sides.size, *sides.shape[1:], sides.offset, *sides.strides),
+    (count, size, columns), dtype = sides.shape, sides.dtype
+    # As further columns of the matrix, the sides cost no dispatches of their own, but must be copied out again.
+    joins = size > _MAX_PANEL and (stack.size + sides.size) * dtype.itemsize <= gpu.max_bytes
+    work = gpu.empty((count, size + joins * columns, size), dtype).transposed()
+    gpu.assign(work[:, :, :size], stack)
+    solutions = work[:, :, size:] if joins else gpu.empty(sides.shape, dtype)
+    if columns:
+        gpu.assign(solutions, sides)
+    status = _eliminate(gpu, work, work[:, :, :0] if joins else solutions).status
+    return gpu.copy(solutions) if joins else solutions, read_status(gpu, status)
+
+
+def _eliminate(gpu: Context, work: View, apart: View) -> _Records:
+    """Leaves U in the square part of the column-major `work`, and solutions in its other columns and in `apart`."""
+    count, size, columns = work.shape
+    moves = gpu.empty((count, min(size, _MAX_PANEL), 2), dtypes.uint32)
+    records = _Records(moves, gpu.empty((count,), dtypes.uint32), new_status(gpu))
+    gpu.plan(_plan, work.dtype, count, size, columns, apart.shape[2]).run(work, apart, *records)
+    return records
+
+
+def _plan(gpu: Context, dtype: DType, count: int, size: int, columns: int, columns_apart: int) -> Script:
+    script = Script(gpu)
+    work = script.operand((count, columns, size), dtype).transposed()
+    apart = script.operand((count, size, columns_apart), dtype)
+    moves, parities, status = (script.operand((count,), dtypes.uint32) for _ in _Records._fields)
+    widest = work if columns >= columns_apart else apart
+    for part in batch_parts(gpu, widest[:, :MAX_ROWS], min(size, MAX_ROWS)):
+        _Elimination(gpu, script, _Records(moves, parities[part], status), dtype, size).reduce(work[part], apart[part])
+        for sides in (work[part, :, size:], apart[part]):
+            solve_upper(gpu, script, work[part, :, :size], sides)
+    return script
+
+
+class _Elimination(NamedTuple):
+    """Writes the script for matrices of order `size`. Every view that it takes starts in the row of the next pivot."""
+
+    gpu: Context
+    script: Script
+    records: _Records
+    dtype: DType
+    size: int
+
+    def reduce(self, work: View, apart: View) -> None:
+        while rows := work.shape[1]:
+            panel = self._panel_for(rows).max_columns
+            taken = min(block_width(work[:, :, :rows], panel), rows)
+            is_block, lower = taken > panel, work[:, :taken, :taken]
+            if is_block:
+                self._take_block(work, apart, taken)
+            else:
+                self._factorise(work[:, :, :taken])
+            for rest in (work[:, :, taken:], apart):
+                if is_block:
+                    solve_lower(self.gpu, self.script, lower, rest[:, :taken], unit_diagonal=True)
+                else:
+                    self._carry(lower, rest)
+                self.script.subtract(rest[:, taken:], work[:, taken:, :taken], rest[:, :taken])
+            work, apart = work[:, taken:, taken:], apart[:, taken:]
+
+    def _take_block(self, work: View, apart: View, end: int) -> None:
+        """Factorises the columns up to `end`. The others only take the interchanges."""
+        start = 0
+        while start < end:
+            stop = min(start + self._panel_for(work.shape[1] - start).max_columns, end)
+            own, lower = slice(start, stop), work[:, start:stop, start:stop]
+            self._factorise(work[:, start:, own])
+            self._carry(lower, work[:, start:], range(stop, end))
+            self._carry(lower, apart[:, start:], range(0))
+            self.script.subtract(work[:, stop:, stop:end], work[:, stop:, own], work[:, own, stop:end])
+            start = stop
+
+    def _carry(self, lower: View, rest: View, solved: range | None = None) -> None:
+        """Makes the last panel's interchanges in other columns, and finds their entries of U."""
+        substitute(self.gpu, self.script, lower, rest[:, : lower.shape[1]], True, self.records.moves, solved)
+
+    def _factorise(self, panel: View) -> None:
+        (count, rows, columns), parities = panel.shape, self.records.parities
+        kernel, _, max_slots = self._panel_for(rows)
+        # Whole subgroups bid more cheaply.
+        lanes = rows if rows <= 16 else min(-(-rows // 32) * 32, _THREADS)
+        slots = min(_THREADS // lanes, max_slots)
+        self.script.launch(
+            kernel,
+            -(-count // slots),
+            [panel, *self.records],
+            *(rows, columns, lanes, slots, count, panel.offset, panel.strides[0], panel.strides[2]),
+            *(parities.offset, rows == self.size),
         )
-        solve_lower(gpu, factors.matrices, solutions, unit_diagonal=True)
-        solve_upper(gpu, factors.matrices, solutions)
-    return solutions, read_status(gpu, factors.status)
+
+    def _panel_for(self, rows: int) -> _Panel:
+        rows_each = bucket(-(-rows // _THREADS), least=1)
+        return self.gpu.plan(_plan_panel, self.dtype, rows_each, min(bucket(self.size), _MAX_PANEL))
 
 
-def _factorise(gpu: Context, stack: Value) -> _Factors:
-    count, size, _ = stack.shape
-    factors = _Factors(column_major_copy(gpu, stack), gpu.empty((count, size + 1), dtypes.uint32), new_status(gpu))
-    _columns(gpu, factors, 0, size)
-    return factors
-
-
-def _columns(gpu: Context, factors: _Factors, start: int, stop: int) -> None:
-    """Factorises columns that all earlier ones have already updated."""
-    a = factors.matrices
-    count, size, _ = a.shape
-    panel = gpu.plan(_plan_panel, a.dtype, bucket(size - start), size <= _MAX_PANEL)
-    columns = stop - start
-    if columns > panel.max_columns:
-        middle = start + halved(columns, panel.max_columns)
-        _columns(gpu, factors, start, middle)
-        upper = a[:, start:middle, middle:stop]
-        solve_lower(gpu, a[:, start:middle, start:middle], upper, unit_diagonal=True)
-        eliminate(gpu, a[:, middle:, middle:stop], a[:, middle:, start:middle], upper)
-        return _columns(gpu, factors, middle, stop)
-
-    lanes = min(size - start, panel.threads)
-    slots = min(panel.threads // lanes, panel.max_slots)
-    moves = factors.order if columns == size else gpu.empty((count, 2 * columns), dtypes.uint32)
-    views = [a, factors.order, moves, factors.status]
-    panel.kernel.launch(-(-count // slots), views, size, start, columns, lanes, slots, count)
-    if columns < size:
-        swap = gpu.kernel("linalg/lu_swap", T=a.dtype, max_columns=_MAX_PANEL, each=_SWAPPED_EACH)
-        swap.launch(count * -(-size // _SWAPPED_EACH), [moves, a], size, start, columns)
-
-
-def _plan_panel(gpu: Context, dtype: DType, rows: int, whole: bool) -> _Panel:
-    """For panels of at most `rows`, a power of two."""
-    threads = min(128 if rows <= 128 else 512, gpu.traits.workgroup_size)
-    rows_each = max(rows // threads, 1)
-    width = min(max(register_entries(gpu, dtype) // rows_each, 1), rows if whole else _MAX_PANEL)
-    has_strips = width < (rows if whole else _MAX_PANEL)
-    if has_strips:
-        width = min(width, _MAX_STRIP)
-    max_slots = 2 * threads // rows if whole else 1
+def _plan_panel(gpu: Context, dtype: DType, rows_each: int, most_columns: int) -> _Panel:
+    each = min(max(register_entries(gpu, dtype) // rows_each, 1), most_columns)
+    max_columns = min(max(_MAX_STRIPS * each, _MIN_PANEL), most_columns)
+    max_slots = 2 * _THREADS // max_columns if rows_each == 1 else 1
     kernel = gpu.kernel(
         "linalg/lu_panel",
         T=dtype,
-        threads=threads,
+        threads=_THREADS,
         rows_each=rows_each,
-        width=width,
-        has_strips=has_strips,
-        whole=whole,
+        each=each,
+        max_columns=max_columns,
         max_slots=max_slots,
     )
-    return _Panel(kernel, min(_MAX_PANEL, _MAX_STRIPS * width), threads, max_slots)
+    return _Panel(kernel, max_columns, max_slots)

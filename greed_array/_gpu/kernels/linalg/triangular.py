@@ -1,34 +1,60 @@
-"""Triangular solves: halved recursively, with a matrix product between the halves."""
+"""Triangular solves, for a script: a block of rows at a time, and a matrix product that updates those after it."""
 
 from ...._core.values import View
 from ...context import Context
-from .blocks import eliminate, halved
+from .blocks import register_entries
+from .script import Script
 
-# The most rows that one dispatch solves.
-_THREADS = 256
+# The most rows that one dispatch solves: a thread takes each.
+MAX_ROWS = 256
 _MAX_SLOTS = 64
+# A thread loads the entries for this many steps at once.
+_AHEAD = 16
 
 
-def solve_lower(gpu: Context, lower: View, sides: View, unit_diagonal: bool) -> None:
+def solve_lower(gpu: Context, script: Script, lower: View, sides: View, unit_diagonal: bool) -> None:
     """Overwrites `sides` with the solutions. Reads only the lower triangles."""
+    for start in range(0, sides.shape[1], MAX_ROWS):
+        block, below = slice(start, start + MAX_ROWS), slice(start + MAX_ROWS, None)
+        substitute(gpu, script, lower[:, block, block], sides[:, block], unit_diagonal)
+        script.subtract(sides[:, below], lower[:, below, block], sides[:, block])
+
+
+def solve_upper(gpu: Context, script: Script, upper: View, sides: View) -> None:
+    """As `solve_lower`: with its rows and columns reversed, an upper triangle is a lower one."""
+    solve_lower(gpu, script, upper[:, ::-1, ::-1], sides[:, ::-1], unit_diagonal=False)
+
+
+def substitute(
+    gpu: Context,
+    script: Script,
+    lower: View,
+    sides: View,
+    unit_diagonal: bool,
+    moves: View | None = None,
+    solved: range | None = None,
+) -> None:
+    """One dispatch, which first makes a panel's `moves`, if there are any.
+
+    With `solved`, the other columns only take the moves, but for the panel's own, which come just before those.
+    """
     count, size, columns = sides.shape
-    if size > _THREADS:
-        half = halved(size, _THREADS)
-        head, tail = sides[:, :half], sides[:, half:]
-        solve_lower(gpu, lower[:, :half, :half], head, unit_diagonal)
-        eliminate(gpu, tail, lower[:, half:, :half], head)
-        return solve_lower(gpu, lower[:, half:, half:], tail, unit_diagonal)
-    each = 1 if count * columns <= _MAX_SLOTS or columns < 4 else min(32 // sides.dtype.itemsize, 8)
-    teams, slots = -(-columns // each), min(_THREADS // size, _MAX_SLOTS)
-    kernel = gpu.kernel("linalg/substitute", T=sides.dtype, each=each, threads=_THREADS, max_slots=_MAX_SLOTS)
-    kernel.launch(
+    if not columns:
+        return
+    each = 1 if columns < 4 or gpu.emulates(sides.dtype) else min(32 // sides.dtype.itemsize, 8)
+    teams, slots = -(-columns // each), min(MAX_ROWS // size, _MAX_SLOTS)
+    script.launch(
+        gpu.kernel(
+            "linalg/substitute",
+            T=sides.dtype,
+            each=each,
+            ahead=min(_AHEAD, register_entries(gpu, sides.dtype) // 2),
+            threads=MAX_ROWS,
+            max_slots=_MAX_SLOTS,
+        ),
         -(-count * teams // slots),
-        [lower, sides],
-        *(size, columns, slots, teams, count * teams, unit_diagonal),
+        [lower, moves or lower, sides],
+        *(size, columns, slots, teams, count * teams, unit_diagonal, moves is not None),
+        *((0, columns) if solved is None else (solved.start, solved.stop)),
         *(lower.offset, *lower.strides, sides.offset, *sides.strides),
     )
-
-
-def solve_upper(gpu: Context, upper: View, sides: View) -> None:
-    """As `solve_lower`: with its rows and columns reversed, an upper triangle is a lower one."""
-    solve_lower(gpu, upper[:, ::-1, ::-1], sides[:, ::-1], unit_diagonal=False)

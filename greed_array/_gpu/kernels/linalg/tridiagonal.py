@@ -9,6 +9,7 @@ from ...._core.dtypes import DType
 from ...._core.values import View
 from ...context import Context
 from ..matmul import matmul
+from .blocks import launch_in_parts
 from .jacobi import diagonalise, largest_order
 
 _LEAF = 32
@@ -16,6 +17,8 @@ _THREADS = 128
 # The threads that share a sum over a block's poles.
 _LANES = 16
 _FIELDS = 7
+# To judge a pass's length: a term's division takes as long as this many steps, and a root about this many sums.
+_TERM_STEPS, _ITERATIONS = 8, 16
 
 
 def padded_bytes(gpu: Context, order: int, dtype: DType) -> int:
@@ -55,9 +58,13 @@ def solve_tridiagonal(gpu: Context, band: View, subject: str) -> tuple[View, Vie
         half, width = width, 2 * width
         sizes = (width, poles, order, padded)
         mixing = gpu.empty((poles // half, half, width), dtype)
-        deflate.launch(poles // width, [*records, band, values, vectors], *sizes)
-        secular.launch(-(-poles * _LANES // _THREADS), records, *sizes)
-        weights.launch(-(-poles * _LANES // _THREADS), records, *sizes)
-        mix.launch(-(-poles // _THREADS), [*records, values, mixing], *sizes)
+        passes = (
+            (deflate, poles // width, width, [*records, band, values, vectors]),
+            (secular, -(-poles * _LANES // _THREADS), _ITERATIONS * width // _LANES, records),
+            (weights, -(-poles * _LANES // _THREADS), width // _LANES + 1, records),
+            (mix, -(-poles // _THREADS), width, [*records, values, mixing]),
+        )
+        for kernel, groups, terms_each, views in passes:
+            launch_in_parts(gpu, kernel, groups, _THREADS * terms_each * _TERM_STEPS, views, *sizes)
         vectors = matmul(gpu, vectors, mixing).in_shape((poles // width, width, width))
     return values.in_shape((count, padded))[:, :order], vectors[:, :order, :order]
