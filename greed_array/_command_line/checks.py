@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -122,6 +123,18 @@ def _real_fft(xp: Any, x: Any) -> Any:
     return spectrum, xp.fft.irfftn(spectrum)
 
 
+def _echo(delay: int, xp: Any, x: Any) -> Any:
+    return xp.signal.lfilter(np.ones(1, x.dtype), np.array([1, *[0] * (delay - 1), -0.5], x.dtype), x)
+
+
+def _echoes(delay: int, xp: Any, x: Any) -> Any:
+    """The same without SciPy, which a recursive filter needs on the host."""
+    y = xp.asarray(x, copy=True)
+    for at in range(delay, x.shape[1]):
+        y[:, at] += 0.5 * y[:, at - delay]
+    return y
+
+
 # fmt: off
 CHECKS = [
     Check("map", "arithmetic", _arithmetic, [(70_001,), (70_001,)], "float32", exact=True),
@@ -171,6 +184,11 @@ CHECKS = [
     Check("fft", "a long transform", _fft, [(1 << 16,)], _COMPLEX),
     Check("fft", "a real image and back", _real_fft, [(90, 200)]),
     Check("fft", "a long real signal and back", _real_fft, [(60_000,)]),
+    Check("fft", "a large image and back", _real_fft, [(600, 1000)]),
+    Check("fft", "many prime lengths", _fft, [(2600, 101)], _COMPLEX),
+    Check("signal", "a recursive filter", partial(_echo, 1), [(2, 3000)], _INEXACT, on_host=partial(_echoes, 1)),
+    Check("signal", "a comb filter", partial(_echo, 40), [(2, 300)], _INEXACT, on_host=partial(_echoes, 40)),
+    Check("signal", "resampling", lambda xp, x, h: xp.signal.resample_poly(x, 3, 2, window=h), [(900, 2), (31,)]),
     Check("linalg", "small Cholesky factors", _cholesky, [(50, 7, 7)], _INEXACT),
     Check("linalg", "a large Cholesky factor", _cholesky, [(200, 200)], _INEXACT),
     Check("linalg", "small systems", _solve, [(50, 7, 7), (50, 7, 2)], _INEXACT),

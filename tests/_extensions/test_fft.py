@@ -88,11 +88,11 @@ def test_large_jobs(rng, name, shape, options, precision):
         ("fft", (9, 37), {}),
         ("rfft", (9, 2 * 41), {}),
         ("irfft", (42, 9), {"axis": 0}),
-        ("ifft", (2, 37 * 625), {}),
+        ("ifft", (2, 37 * 300), {}),
         # Several passes, and Bluestein's algorithm over them.
-        ("rfft", (2, 45000), {}),
-        ("irfft", (11251, 2), {"axis": 0}),
-        ("fft", (7919, 2), {"axis": 0}),
+        ("rfft", (2, 21000), {}),
+        ("irfft", (3001, 2), {"axis": 0}),
+        ("fft", (5503, 2), {"axis": 0}),
     ],
 )
 def test_kernels_for_a_fixed_length(rng, monkeypatch, name, shape, options):

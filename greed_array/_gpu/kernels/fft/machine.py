@@ -14,8 +14,8 @@ SOFTWARE_RADICES = (2, 3, 4, 5)
 THREADS = 256
 # Apple's GPUs may refuse more, without a word.
 _MOST_THREADS = 384
-# The points that one thread can keep in registers, in bytes.
-_THREAD_BYTES = 320
+# The points that one thread can keep in registers, in bytes. A software adapter takes long to compile so many.
+_THREAD_BYTES, _SOFTWARE_THREAD_BYTES = 320, 64
 # A dispatch takes about as long as a pass over this many bytes.
 _DISPATCH_BYTES = 1 << 24
 
@@ -43,7 +43,8 @@ def machine_for(traits: Traits, dtype: DType, size: int) -> Machine:
     dispatch_cost = min(_DISPATCH_BYTES / (1 << (size * dtype.itemsize).bit_length() - 1), 16)
     if size >= MIN_FIXED_SIZE and not emulated:
         # The parts of a point take turns in workgroup memory, and some room goes to padding.
-        capacity = min(cells * 15 // 8, THREADS * _THREAD_BYTES // dtype.itemsize)
+        held = (_THREAD_BYTES if traits.is_hardware else _SOFTWARE_THREAD_BYTES) // dtype.itemsize
+        capacity = min(cells * 15 // 8, THREADS * held)
         radices = tuple(range(2, 33 if dtype is dtypes.complex64 else 21))
         return Machine(dtype, *limits, True, capacity, radices, dispatch_cost)
     # Emulated or on a software adapter, each butterfly adds much to the compile.
