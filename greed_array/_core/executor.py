@@ -52,6 +52,9 @@ class Executor(Protocol):
     def compress(self, mask: Value, value: Value) -> View:
         """The elements of `value` where `mask`, of the same shape, is true, in row-major order."""
 
+    def nonzero(self, mask: Value, dtype: DType) -> list[Value]:
+        """For each axis, the positions of the true elements: as `dtype` on the GPU, and as int64 on the host."""
+
     def gather(self, source: Value, indices: Sequence[Value], operation: str, axis: int = 0) -> View:
         """Indexes the axes from `axis` on with integer `indices`, which broadcast.
 

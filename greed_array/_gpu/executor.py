@@ -5,8 +5,8 @@ from .._core.layout import Strides
 from .._core.locking import lock
 from .._core.values import Scalar, Value, View
 from .context import Context
-from .kernels.bins import combine, count
-from .kernels.compress import compress
+from .kernels.bins import combine
+from .kernels.compress import compress, nonzero
 from .kernels.fft.transforms import fft, irfft, rfft
 from .kernels.indexing import gather, scatter
 from .kernels.linalg.cholesky import cholesky
@@ -22,6 +22,7 @@ from .kernels.scan import scan
 from .kernels.search import search
 from .kernels.select import partition, select
 from .kernels.sort import argsort, sort
+from .kernels.tally import count
 from .kernels.unique import unique
 from .primitive import or_on_host
 from .schedule.commands import Reduction
@@ -45,6 +46,7 @@ class WgslExecutor(Context):
     matmul = or_on_host(matmul)
     scan = or_on_host(scan)
     compress = or_on_host(compress)
+    nonzero = or_on_host(nonzero)
     gather = or_on_host(gather)
     scatter = or_on_host(scatter)
     combine = or_on_host(combine)

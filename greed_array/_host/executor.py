@@ -14,6 +14,7 @@ class NumpyExecutor:
     matmul = staticmethod(primitive(reductions.matmul))
     scan = staticmethod(primitive(scans.scan))
     compress = staticmethod(primitive(indexing.compress))
+    nonzero = staticmethod(primitive(indexing.nonzero))
     gather = staticmethod(primitive(indexing.gather))
     scatter = staticmethod(primitive(indexing.scatter))
     combine = staticmethod(primitive(indexing.combine))

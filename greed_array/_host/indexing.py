@@ -7,14 +7,19 @@ import numpy as np
 
 from .._core import dtypes
 from .._core.bounds import check_bounds
+from .._core.dtypes import DType
 from .._core.values import Scalar, Value, View
-from .support import array_of, result_like
+from .support import array_of, positions_like, result_like
 
 _ALL = slice(None)
 
 
 def compress(mask: Value, value: Value) -> View:
     return result_like(value, array_of(value)[array_of(mask)])
+
+
+def nonzero(mask: Value, dtype: DType) -> list[Value]:
+    return [positions_like(mask, positions) for positions in array_of(mask).nonzero()]
 
 
 def _key(shape: tuple[int, ...], indices: Sequence[Value], axis: int, operation: str) -> list[Any]:

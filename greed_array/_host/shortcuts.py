@@ -11,11 +11,6 @@ from .support import array_of, positions_like, primitive, result_like
 
 
 @primitive
-def nonzero(mask: Value) -> list[Value]:
-    return [positions_like(mask, positions) for positions in array_of(mask).nonzero()]
-
-
-@primitive
 def repeat(value: Value, counts: Value, axis: int) -> View:
     return result_like(value, array_of(value).repeat(array_of(counts), axis))
 

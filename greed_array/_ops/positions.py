@@ -8,11 +8,9 @@ from .._core import dtypes, layout, memory, ops, placement
 from .._core.deferred import defer
 from .._core.device import Device
 from .._core.dtypes import DType
-from .._core.elementwise import apply, as_dtype
+from .._core.elementwise import as_dtype
 from .._core.layout import Shape
-from .._core.ops import OPS
 from .._core.values import ArrayBase, Ramp, Scalar, Value, View, host_view
-from .._host import shortcuts
 from .conversion import arrays_in, from_object, refuse_missing
 
 
@@ -42,17 +40,7 @@ def gpu_ramp(device: Device, shape: Shape, dtype: DType = dtypes.int32) -> Value
 
 def true_positions(mask: Value, dtype: DType) -> list[Value]:
     """For each axis, the positions of a mask's true elements: as `dtype` on the GPU, and as int64 on the host."""
-    device, shape = mask.device, mask.shape
-    if placement.executor_for(mask.size, mask) is device._host:
-        return shortcuts.nonzero(mask)
-    if len(shape) == 1:
-        return [device._gpu.compress(mask, gpu_ramp(device, shape, dtype))]
-    rest: Value = device._gpu.compress(mask, gpu_ramp(device, shape, dtypes.uint32))
-    positions = []
-    for extent in reversed(shape[1:]):
-        positions.append(apply(OPS["remainder"], rest, extent))
-        rest = apply(OPS["floor_divide"], rest, extent)
-    return [as_dtype(each, dtype) for each in (rest, *reversed(positions))]
+    return placement.executor_for(mask.size, mask).nonzero(mask, dtype)
 
 
 def fitted(source: Value | Scalar, shape: Shape, dtype: DType) -> Value | Scalar:

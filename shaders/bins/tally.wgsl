@@ -1,118 +1,144 @@
-// Combines a term for each element of a fused operand, its bin, into `words` of that bin's entry in a table.
-// The operand's last leaf walks the terms. A bin past the table is skipped.
+// Combines a term for each element of a fused operand, its bin, into that bin's entry in a table. The operand's last
+// leaf walks the terms. A bin past the table is skipped.
 //
-// A workgroup takes `span` tiles, and keeps slots of its own, so that a common bin is not one queue for the whole GPU.
-// If bins are few each has several slots. If they are many, a slot belongs to the first bin that asks for it.
+// A term has one or more `pieces`, each for one word. A workgroup takes `span` tiles, and keeps slots of its own for
+// words, so that a common bin is not one queue for the whole GPU. If the table `fits`, each word has one or several
+// slots. Otherwise a slot belongs to the first word that asks for it, and most pieces go straight to the table. Then
+// neighbouring threads take the pieces of a term, because their atomics travel together.
 
 struct Params {
-    // 0 if a bin of -1 is no fault.
+    // 0 if a bin out of range is no fault.
     fault_code: u32,
     count: u32,
     span: u32,
     bins: u32,
-    // The words of an entry, and which is the first of this stage.
-    pitch: u32, first_word: u32,
-    // The logarithm of the number of slots for each bin.
+    // The logarithm of the number of slots for each word.
     spread: u32,
-    headroom: u32,
 }
 
 # include "fused/operand.wgsl"
 
-# set second = stage in ("rest", "fixed")
+# set is_fixed = op == "add" and T.kind == "f"
 # if stage != "count"
-# include "bins/entries.wgsl"
 var<storage, read> terms: Elements<T>;
+# include "bins/entries.wgsl"
 # endif
-# if second
-// The table again: its first stage no longer changes, and plain loads are cached.
-var<storage, read> settled: array<u32>;
+# if stage == "rest"
+// The table again: its top words no longer change, and plain loads are cached.
+var<storage, read> tops: array<u32>;
 # endif
 var<storage, read_write> table: array<atomic<u32>>;
 var<storage, read_write> fault: array<u32>;
 
 const WORKGROUP_SIZE = 256u;
 const SLOTS = {{ slots }}u;
+// The words of an entry that this stage fills.
+const WORDS = {{ words }}u;
 
-alias Entry = {{ words_type(4 * words) }};
-
-// The bin that a slot belongs to, plus 1.
+var<workgroup> held: array<atomic<u32>, SLOTS>;
+# if not fits
+// The word that a slot belongs to, plus 1.
 var<workgroup> owners: array<atomic<u32>, SLOTS>;
-var<workgroup> held: array<atomic<u32>, {{ words }}u * SLOTS>;
+# endif
 
-fn entry_of(start: Row, index: u32, bin: u32) -> Entry {
-    # if stage == "count"
-    return 1u;
-    # else
-    let term = terms_load(address{{ operand.leaves | length - 1 }}(start, index));
-    # if second
-    let first = settled[min(bin, params.bins - 1u) * params.pitch];
-    # endif
+// Where one of this stage's words is in the table.
+fn place_of(word: u32) -> u32 {
     # if stage == "scale"
-    return scale_of(term);
-    # elif stage == "fixed"
-    return to_fixed(term, first).{{ "xyzw"[-words:] }};
-    # elif stage == "rest"
-    return select(0u, encode(term).x, encode(term).y == first);
+    return scales_start() + 2u + word;
+    # elif words == pitch
+    return word;
     # else
-    return encode(term){{ ".y" if stage == "top" and T.itemsize == 8 }};
+    return word * {{ pitch }}u + {{ 1 if stage == "top" else 0 }}u;
     # endif
+}
+
+# if stage != "count"
+// The word of the entry that a piece goes to, and its bits.
+fn piece_of(term: T, piece: u32, bin: u32, scale: u32) -> vec2<u32> {
+    # if stage == "scale"
+    return vec2(0u, scale_of(term));
+    # elif is_fixed
+    return fixed_piece(term, scale, piece);
+    # elif stage == "digits"
+    let negative = T_to_words(term).y >= 0x80000000u;
+    return vec2(piece, digit_at(bits64_negate_if(T_to_words(term), negative), i32(24u * piece), negative));
+    # elif stage == "rest"
+    return vec2(0u, select(0u, encode(term).x, encode(term).y == tops[2u * min(bin, params.bins - 1u) + 1u]));
+    # elif T.itemsize == 8
+    return vec2(piece, {{ "encode(term).y" if stage == "top" else "select(encode(term).x, encode(term).y, piece == 1u)" }});
+    # else
+    return vec2(0u, encode(term));
     # endif
 }
+# endif
 
-# set atomic = {"count": "Add", "sum": "Add", "fixed": "Add", "or": "Or", "xor": "Xor"}.get(stage, "Max")
-# for name, gap in (("table", "1u"), ("held", "SLOTS"))
-fn combine_in_{{ name }}(at: u32, entry: Entry) {
-    var carry = 0u;
-    # for k in range(words)
-    {
-        let word = entry{{ "[%d]" % k if words > 1 }} + carry;
-        carry = u32(word < carry);
-        if word != 0u {
-            # if atomic == "Add" and not loop.last
-            carry = u32(atomicAdd(&{{ name }}[at + {{ k }}u * {{ gap }}], word) > ~word);
-            # else
-            atomic{{ atomic }}(&{{ name }}[at + {{ k }}u * {{ gap }}], word);
-            # endif
-        }
-    }
-    # endfor
-}
-# endfor
-
-fn held_in(slot: u32) -> Entry {
-    return Entry(
-        # for k in range(words)
-        atomicLoad(&held[slot + {{ k }}u * SLOTS]),
-        # endfor
-    );
+# set atomic = "atomic" ~ {"count": "Add", "sum": "Add", "digits": "Add", "or": "Or", "xor": "Xor"}.get(stage, "Max")
+# if stage == "digits"
+// What the next word gets if adding `bits` has made a signed sum wrap. That is rare, as digits have 8 bits to spare.
+fn carry_of(old: u32, bits: u32) -> u32 {
+    let sum = old + bits;
+    return select(0u, select(256u, 0u - 256u, bits >= 0x80000000u), ((old ^ sum) & (bits ^ sum)) >= 0x80000000u);
 }
 
-fn deposit(bin: u32, entry: Entry, thread: u32) {
-    let slot = ((bin << params.spread) | (thread & ((1u << params.spread) - 1u))) % SLOTS;
-    var owner = bin + 1u;
-    if params.bins > SLOTS {
-        owner = atomicLoad(&owners[slot]);
-        if owner == 0u {
-            let attempt = atomicCompareExchangeWeak(&owners[slot], 0u, bin + 1u);
-            owner = select(attempt.old_value, bin + 1u, attempt.exchanged);
-        }
+fn to_table(word: u32, bits: u32) {
+    var rest = bits;
+    for (var next = word; rest != 0u; next++) {
+        rest = select(carry_of(atomicAdd(&table[next], rest), rest), 0u, (next + 1u) % WORDS == 0u);
     }
-    if owner == bin + 1u {
-        combine_in_held(slot, entry);
+}
+
+fn to_slot(slot: u32, word: u32, bits: u32) {
+    let carry = carry_of(atomicAdd(&held[slot], bits), bits);
+    if carry != 0u && (word + 1u) % WORDS != 0u {
+        to_table(word + 1u, carry);
+    }
+}
+# else
+fn to_table(word: u32, bits: u32) {
+    if bits != 0u {
+        {{ atomic }}(&table[place_of(word)], bits);
+    }
+}
+
+fn to_slot(slot: u32, word: u32, bits: u32) { {{ atomic }}(&held[slot], bits); }
+# endif
+
+fn deposit(bin: u32, piece: vec2<u32>, thread: u32) {
+    let word = bin * WORDS + piece.x;
+    if piece.y == 0u {
+        return;
+    }
+    # if fits
+    to_slot((word << params.spread) | (thread & ((1u << params.spread) - 1u)), word, piece.y);
+    # else
+    let slot = word % SLOTS;
+    var owner = atomicLoad(&owners[slot]);
+    if owner == 0u {
+        let attempt = atomicCompareExchangeWeak(&owners[slot], 0u, word + 1u);
+        owner = select(attempt.old_value, word + 1u, attempt.exchanged);
+    }
+    if owner == word + 1u {
+        to_slot(slot, word, piece.y);
     } else {
-        combine_in_table(bin * params.pitch + params.first_word, entry);
+        to_table(word, piece.y);
     }
+    # endif
 }
 
+# set lanes = 1 if fits else pieces
 fn run(group: u32, thread: u32) {
-    let used = min(params.bins << params.spread, SLOTS);
+    let shared_scale = {{ "common_scale()" if is_fixed else "0u" }};
+    # if stage == "scale"
+    if shared_scale != 0u {
+        return;
+    }
+    # endif
+    let used = {{ "(params.bins * WORDS) << params.spread" if fits else "SLOTS" }};
     for (var first = 0u; first < used; first += WORKGROUP_SIZE) {
-        let slot = first + thread;
-        atomicStore(&owners[slot], 0u);
-        # for k in range(words)
-        atomicStore(&held[slot + {{ k }}u * SLOTS], 0u);
-        # endfor
+        atomicStore(&held[first + thread], 0u);
+        # if not fits
+        atomicStore(&owners[first + thread], 0u);
+        # endif
     }
     workgroupBarrier();
 
@@ -120,33 +146,49 @@ fn run(group: u32, thread: u32) {
     let last = params.count - 1u;
     for (var tile = group * params.span; tile < (group + 1u) * params.span; tile++) {
         # for turn in range(turns)
-        let index{{ turn }} = (tile * {{ turns }}u + {{ turn }}u) * WORKGROUP_SIZE + thread;
+        let index{{ turn }} = (tile * {{ turns }}u + {{ turn }}u) * {{ 256 // lanes }}u + thread / {{ lanes }}u;
         let bin{{ turn }} = bitcast<u32>(element(start, min(index{{ turn }}, last)));
-        let entry{{ turn }} = entry_of(start, min(index{{ turn }}, last), bin{{ turn }});
+        # if stage != "count"
+        let term{{ turn }} = terms_load(address{{ operand.leaves | length - 1 }}(start, min(index{{ turn }}, last)));
+        # endif
+        # endfor
+        # for turn in range(turns)
+        let scale{{ turn }} = {{ "scale_for(bin%d, shared_scale)" % turn if is_fixed and stage == "digits" else "0u" }};
         # endfor
         # for turn in range(turns)
         if bin{{ turn }} >= params.bins {
             if params.fault_code != 0u {
                 fault[params.fault_code % arrayLength(&fault)] = params.fault_code;
             }
-        } else if index{{ turn }} <= last {
-            deposit(bin{{ turn }}, entry{{ turn }}, thread);
+        } else if index{{ turn }} <= last && thread < {{ 256 // lanes * lanes }}u {
+            # if stage == "count"
+            deposit(bin{{ turn }}, vec2(0u, 1u), thread);
+            # else
+            for (var piece = thread % {{ lanes }}u; piece < {{ pieces }}u; piece += {{ lanes }}u) {
+                deposit(bin{{ turn }}, piece_of(term{{ turn }}, piece, bin{{ turn }}, scale{{ turn }}), thread);
+            }
+            # endif
         }
         # endfor
     }
     workgroupBarrier();
 
-    // A bin's slots are joined in its first one, and then that goes to the table.
+    # if fits
+    // A word's slots are joined in its first one, and then that goes to the table.
     let others = (1u << params.spread) - 1u;
     for (var first = 0u; first < select(used, 0u, others == 0u); first += WORKGROUP_SIZE) {
         let slot = first + thread;
         if slot < used && (slot & others) != 0u {
-            combine_in_held(slot & ~others, held_in(slot));
+            to_slot(slot & ~others, slot >> params.spread, atomicLoad(&held[slot]));
         }
     }
     workgroupBarrier();
-    for (var index = thread; index < (used >> params.spread); index += WORKGROUP_SIZE) {
-        let bin = select(index, atomicLoad(&owners[index]) - 1u, params.bins > SLOTS);
-        combine_in_table(bin * params.pitch + params.first_word, held_in(index << params.spread));
+    for (var word = thread; word < params.bins * WORDS; word += WORKGROUP_SIZE) {
+        to_table(word, atomicLoad(&held[word << params.spread]));
     }
+    # else
+    for (var slot = thread; slot < SLOTS; slot += WORKGROUP_SIZE) {
+        to_table(atomicLoad(&owners[slot]) - 1u, atomicLoad(&held[slot]));
+    }
+    # endif
 }

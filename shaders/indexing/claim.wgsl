@@ -1,3 +1,6 @@
+// Stores the addresses that a fused operand gives, and clears `table`. Then, in a second launch unless one workgroup
+// does it all:
+//
 // Among equal addresses, sets the top bit of all but the last. Each address has a slot in `table`, which starts as
 // zeros and keeps the latest position that has claimed it, plus 1. Whoever is the earlier in a meeting has lost, so the
 // outcome does not depend on the order of the threads.
@@ -8,7 +11,12 @@ struct Params {
     // If not 0, address `lowest + granule * k` has slot k. If 0, addresses are hashed.
     granule: u32,
     lowest: u32,
+    // For each thread: addresses, and slots to clear.
+    span: u32, clears: u32,
+    prepares: bool, claims: bool,
 }
+
+# include "fused/operand.wgsl"
 
 var<storage, read_write> addresses: array<atomic<u32>>;
 var<storage, read_write> table: array<atomic<u32>>;
@@ -36,8 +44,7 @@ fn hashed_slot(address: u32, claim: u32) -> u32 {
     return slot;
 }
 
-fn run(group: u32, thread: u32) {
-    let launched = group * WORKGROUP_SIZE + thread;
+fn stake(launched: u32) {
     if launched >= params.count {
         return;
     }
@@ -62,5 +69,27 @@ fn run(group: u32, thread: u32) {
     }
     if rival != 0u {
         atomicStore(&addresses[min(rival, claim) - 1u], address | LOST);
+    }
+}
+
+fn run(group: u32, thread: u32) {
+    let first = group * params.span * WORKGROUP_SIZE + thread;
+    if params.prepares {
+        for (var turn = 0u; turn < params.span; turn++) {
+            let index = min(first + turn * WORKGROUP_SIZE, params.count - 1u);
+            atomicStore(&addresses[index], bitcast<u32>(element(row(0u), index)));
+        }
+        for (var turn = 0u; turn < params.clears; turn++) {
+            let slot = (group * params.clears + turn) * WORKGROUP_SIZE + thread;
+            if slot < params.slots {
+                atomicStore(&table[slot], 0u);
+            }
+        }
+    }
+    storageBarrier();
+    if params.claims {
+        for (var turn = 0u; turn < params.span; turn++) {
+            stake(first + turn * WORKGROUP_SIZE);
+        }
     }
 }

@@ -2,16 +2,20 @@
 //
 // The answer is one of `choices` positions from `low`, and their number shrinks alike for every needle. So the first
 // `levels` steps meet only a few keys. A workgroup keeps those in a tree, and then takes `span` tiles of needles.
+//
+// A long haystack is first searched in a `summary` that stays in the cache: the last key of each block.
 
 struct Params {
     count: u32, span: u32, levels: u32,
-    length: u32, offset: u32, stride: i32,
+    blocks: u32, block: u32, length: u32,
+    summary_offset: u32, summary_stride: i32, offset: u32, stride: i32,
     right: bool, flip: u32, top_flip: u32,
 }
 
 # include "fused/operand.wgsl"
 # include "sort/key.wgsl"
 
+var<storage, read> summary: Elements<T>;
 var<storage, read> haystack: Elements<T>;
 var<storage, read_write> out: array<vec2<u32>>;
 
@@ -20,7 +24,9 @@ const WORKGROUP_SIZE = 256u;
 // The root is at 1, and the children of k are at 2 k and 2 k + 1, so the keys of one step lie in different banks.
 var<workgroup> tree: array<Key, {{ 2 ** max_levels }}>;
 
-fn key_at(index: u32) -> Key { return key_of(haystack_load(params.offset + index * bitcast<u32>(params.stride))); }
+fn key_at(block: u32) -> Key {
+    return key_of(summary_load(params.summary_offset + block * bitcast<u32>(params.summary_stride)));
+}
 
 fn belongs_after(needle: Key, key: Key) -> bool {
     return select(key_less(key, needle), !key_less(needle, key), params.right);
@@ -28,12 +34,22 @@ fn belongs_after(needle: Key, key: Key) -> bool {
 
 fn key_of_node(node: u32) -> Key {
     var low = 0u;
-    var choices = params.length + 1u;
+    var choices = params.blocks + 1u;
     for (var below = firstLeadingBit(node); below > 0u; below--) {
         low += ((node >> (below - 1u)) & 1u) * (choices / 2u);
         choices -= choices / 2u;
     }
     return key_at(low + choices / 2u - 1u);
+}
+
+// Finishes a search within a block. One needle at a time, or a line would leave the cache between two steps.
+fn in_block(needle: Key, block: u32) -> u32 {
+    var low = block * params.block;
+    for (var half = params.block / 2u; half > 0u; half /= 2u) {
+        let key = key_of(haystack_load(params.offset + min(low + half - 1u, params.length - 1u) * bitcast<u32>(params.stride)));
+        low += select(0u, half, belongs_after(needle, key));
+    }
+    return min(low, params.length);
 }
 
 fn run(group: u32, thread: u32) {
@@ -53,7 +69,7 @@ fn run(group: u32, thread: u32) {
         var low{{ k }} = 0u;
         var node{{ k }} = 1u;
         # endfor
-        var choices = params.length + 1u;
+        var choices = params.blocks + 1u;
         for (var level = 0u; level < params.levels; level++) {
             # for k in range(turns)
             let after{{ k }} = u32(belongs_after(needle{{ k }}, tree[node{{ k }}]));
@@ -69,7 +85,7 @@ fn run(group: u32, thread: u32) {
         }
         # for k in range(turns)
         if index{{ k }} < params.count {
-            out[index{{ k }}] = vec2(low{{ k }}, 0u);
+            out[index{{ k }}] = vec2(in_block(needle{{ k }}, low{{ k }}), 0u);
         }
         # endfor
     }

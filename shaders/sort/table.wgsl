@@ -20,8 +20,11 @@ fn count_in_row(outer: u32, block: u32, digit: u32) -> vec2<u32> {
             found.x = counts[running_entry(outer, block - 1u, digit)];
         }
     } else {
-        for (var other = 0u; other < params.blocks; other++) {
-            found += count_in_block(outer, other, digit) * vec2(u32(other < block), 1u);
+        for (var first = 0u; first < params.blocks; first += 8u) {
+            # for k in range(8)
+            let other{{ k }} = first + {{ k }}u;
+            found += count_in_block(outer, other{{ k }}, digit) * vec2(u32(other{{ k }} < block), u32(other{{ k }} < params.blocks));
+            # endfor
         }
     }
     return found;

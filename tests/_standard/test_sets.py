@@ -25,6 +25,15 @@ def test_unique_at_each_size(each_executor, rng, shape):
     check_unique(np.asarray(rng.integers(-300, 300, shape, "int32")))
 
 
+@pytest.mark.parametrize("dtype", ["bool", "int8", "uint16", "int32", "int64", "uint64"])
+def test_unique_of_many_integers_in_a_small_range_and_a_large_one(rng, dtype):
+    data = sample(rng, (3, 3000), dtype)
+    check_unique(rng.choice(data[0], data.shape))
+    if data.itemsize > 2:
+        check_unique(np.iinfo(dtype).max - data % 5000)
+        check_unique(np.iinfo(dtype).min + data % 5000)
+
+
 def test_each_nan_is_unique_and_the_zeros_are_one(each_executor):
     data = np.array([[np.nan, -0.0, 1], [0.0, np.nan, 1]])
     check_unique(data)

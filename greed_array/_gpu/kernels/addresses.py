@@ -9,8 +9,8 @@ from ..._core.deferred import defer
 from ..._core.dtypes import DType, int32
 from ..._core.elementwise import gpu_operand
 from ..._core.layout import Shape, Strides
-from ..._core.ops import Op, Signature
-from ..._core.values import Scalar, Value, View
+from ..._core.ops import Op, Signature, conversion
+from ..._core.values import Ramp, Scalar, Value, View
 from ..context import Context
 
 _LOCATE = Op("locate", "iu", small_on_host=False)
@@ -38,6 +38,11 @@ def fault_word(gpu: Context, operation: str, in_place: bool = True) -> tuple[Vie
 @cache
 def _locate(dtype: DType) -> Signature:
     return Signature(_LOCATE, (dtype, int32, int32, int32), int32, f"{dtype.name}_locate", 6)
+
+
+def ramp_of(gpu: Context, shape: Shape, strides: Strides) -> Value:
+    """int32 elements, each the dot product of its position with `strides`. Unlike `ramp`, it is never on the host."""
+    return defer(gpu.device, conversion(int32, int32), (Ramp(shape, strides),), shape)
 
 
 def located(gpu: Context, index: Value, extent: int, stride: int, address: Value | Scalar) -> Value:

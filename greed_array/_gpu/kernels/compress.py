@@ -1,20 +1,23 @@
 """Selection by a mask. The mask and the value are each fused, and each read once."""
 
-from typing import NamedTuple
+from math import prod
+from typing import Any, NamedTuple
 
 from ..._core import dtypes
+from ..._core.dtypes import DType
 from ..._core.layout import Shape
 from ..._core.values import Value, View
 from ..codegen.expression import Access, Step, result_dtype
-from ..codegen.fusion import lay_out
+from ..codegen.fusion import divisor, lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
-from .scan import scan
 
 _THREADS = 256
 _TILE = 32 * _THREADS
 # Past this cost an element's arithmetic hides its loads.
 _HEAVY = 30
+# Of one launch of shaders/scan/coordinates.wgsl.
+_AXES = 3
 
 Plan = tuple[Kernel, tuple[int, ...]]
 
@@ -26,6 +29,10 @@ class Marks(NamedTuple):
     ends: View
     total: int
 
+    def launch(self, kernel: Kernel, before: list[View], after: list[View], *members: Any) -> None:
+        """Runs a kernel that declares other buffers `before` and `after` that file's."""
+        kernel.launch(self.ends.size, [*before, self.bits, self.ends, *after], *members)
+
 
 def marks_of(gpu: Context, mask: Value, room: int) -> Marks:
     """`mask`, padded to at least `room` elements. Waits for the device."""
@@ -35,22 +42,39 @@ def marks_of(gpu: Context, mask: Value, room: int) -> Marks:
     marks = gpu.expression(mask, size, own_buffers=2)
     bits, ends = gpu.empty((tiles * _THREADS,), dtypes.uint32), gpu.empty((tiles,), dtypes.uint32)
     kernel, parameters = gpu.plan(_plan_marks, marks.steps, marks.accesses, mask.shape)
-    if tiles > 1:
-        gpu.runtime.stream.hold_next()
+    # Both launches share the download's submit.
+    gpu.runtime.stream.hold_next()
     kernel.launch(tiles, [*marks.buffers, bits, ends], size, *parameters, *marks.offsets, *marks.numbers)
     if tiles > 1:
-        ends = scan(gpu, "sum", ends, 0, include_initial=False)
-    return Marks(bits, ends, int(gpu.download(ends[-1])))
+        gpu.runtime.stream.hold_next()
+        gpu.kernel("scan/ends").launch(1, [ends], tiles, -(-tiles // _THREADS))
+    return Marks(bits, ends, int(gpu.download(ends.restrided((), (), tiles - 1))))
+
+
+def compacted(gpu: Context, marks: Marks, value: Value) -> View:
+    out = gpu.empty((marks.total,), value.dtype)
+    if marks.total:
+        source = gpu.expression(value, value.size, own_buffers=3)
+        kernel, parameters = gpu.plan(_plan_compaction, source.steps, source.accesses, value.shape)
+        marks.launch(kernel, source.buffers, [out], *parameters, *source.offsets, *source.numbers)
+    return out
 
 
 def compress(gpu: Context, mask: Value, value: Value) -> View:
-    bits, ends, total = marks_of(gpu, mask, mask.size)
-    out = gpu.empty((total,), value.dtype)
-    if total:
-        source = gpu.expression(value, mask.size, own_buffers=3)
-        kernel, parameters = gpu.plan(_plan_compaction, source.steps, source.accesses, mask.shape)
-        kernel.launch(ends.size, [*source.buffers, bits, ends, out], *parameters, *source.offsets, *source.numbers)
-    return out
+    return compacted(gpu, marks_of(gpu, mask, mask.size), value)
+
+
+def nonzero(gpu: Context, mask: Value, dtype: DType) -> list[Value]:
+    shape, marks = mask.shape, marks_of(gpu, mask, mask.size)
+    outs = [gpu.empty((marks.total,), dtype) for _ in shape]
+    for stop in range(len(shape), 0, -_AXES) if marks.total else ():
+        # Spare places repeat the last axis, and are not written.
+        axes = [max(stop - 1 - each, 0) for each in range(_AXES)]
+        extents = (prod(shape[stop:]), *[shape[axis] for axis in axes])
+        divisors = [number for extent in extents for number in divisor(extent)]
+        kernel = gpu.kernel("scan/coordinates", T=dtype)
+        marks.launch(kernel, [], [outs[axis] for axis in axes], min(stop, _AXES), *divisors)
+    return [*outs]
 
 
 def _plan_marks(gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape) -> Plan:

@@ -19,6 +19,8 @@ _THREADS = 256
 _HEAVY = 60
 # A scatter's table has a slot for every address while that takes at most this many for each index.
 _DIRECT_SLOTS = 8
+# One workgroup settles this many tiles of indices in less time than a second dispatch takes.
+_LONE_TILES = 12
 
 # A kernel, its workgroups and its layout's parameters.
 Plan = tuple[Kernel, int, tuple[int, ...]]
@@ -66,11 +68,11 @@ def scatter(
             report_only(gpu, target.shape[axis:stop], indices, operation)
         return
     indexed = target.restrided(target.shape[axis:stop], target.strides[axis:stop])
-    addresses = gpu.copy(addresses_of(gpu, indices, indexed.shape, indexed.strides, indexed.offset))
+    wanted = addresses_of(gpu, indices, indexed.shape, indexed.strides, indexed.offset)
     # Repeats do no harm if they all write the same thing.
     aligned = (1,) * (len(shape) - len(value.shape)) + value.shape
-    if not distinct and prod(aligned[axis : axis + len(batch)]) > 1:
-        _drop_overwritten(gpu, addresses, indexed)
+    may_conflict = not distinct and prod(aligned[axis : axis + len(batch)]) > 1
+    addresses = _without_overwritten(gpu, wanted, indexed) if may_conflict else gpu.copy(wanted)
 
     expression = gpu.expression(value, prod(shape), own_buffers=3)
     if any(type(leaf) is View and leaf.overlaps(target) for leaf in expression.leaves):
@@ -139,14 +141,31 @@ def _plan_scatter(
     return kernel, -(-count // (_THREADS * turns)), (count, *parameters)
 
 
-def _drop_overwritten(gpu: Context, addresses: View, indexed: View) -> None:
-    """Makes every address negative that comes again later, with a table whose size follows their count."""
-    count = addresses.size
-    low, high = layout.reach(indexed.shape, indexed.strides)
-    granule = gcd(*indexed.strides) or 1
+def _without_overwritten(gpu: Context, wanted: Value, indexed: View) -> View:
+    """The addresses, with every one negative that comes again later."""
+    addresses, fused = gpu.empty(wanted.shape, int32), gpu.expression(wanted, wanted.size, own_buffers=2)
+    kernel, groups, (count, slots, granule, low, *turns), parameters = gpu.plan(
+        _plan_claims, fused.steps, fused.accesses, wanted.shape, indexed.shape, indexed.strides
+    )
+    buffers = [*fused.buffers, addresses, gpu.empty((slots,), dtypes.uint32)]
+    sizes = (count, slots, granule, indexed.offset + low, *turns)
+    for phases in [(True, True)] if groups == 1 else [(True, False), (False, True)]:
+        kernel.launch(groups, buffers, *sizes, *phases, *parameters, *fused.offsets, *fused.numbers)
+    return addresses
+
+
+def _plan_claims(
+    gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], batch: Shape, extents: Shape, strides: Strides
+) -> tuple[Kernel, int, tuple[int, ...], tuple[int, ...]]:
+    """The table's size follows the number of addresses, not that of the indexed array."""
+    count = prod(batch)
+    low, high = layout.reach(extents, strides)
+    granule = gcd(*strides) or 1
     slots = (high - low) // granule + 1
-    if slots > min(_DIRECT_SLOTS * count, gpu.runtime.pool.max_bytes // 4):
+    if slots > min(_DIRECT_SLOTS * count, gpu.max_bytes // 4):
         slots, granule = 2 * count, 0
-    table = gpu.zeros((slots,), dtypes.uint32)
-    kernel = gpu.kernel("indexing/claim")
-    kernel.launch(-(-count // _THREADS), [addresses, table], count, slots, granule, indexed.offset + low)
+    tiles = -(-count // _THREADS)
+    groups, span = (1, tiles) if tiles <= _LONE_TILES else (tiles, 1)
+    fused, parameters = lay_out(steps, accesses, batch, (), range(len(batch)))
+    sizes = (count, slots, granule, low, span, -(-slots // (groups * _THREADS)))
+    return gpu.kernel("indexing/claim", operand=fused), groups, sizes, parameters

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..._core import dtypes
 from ..._core.values import View
 from ..context import Context
-from .keys import Ordering
+from .keys import Ordering, ordering
 
 _THREADS = 256
 _DIGITS = 256
@@ -16,8 +18,12 @@ _HISTOGRAM_COPIES = 4
 # One workgroup of accumulate.wgsl takes this many digits, and each of its threads this many blocks.
 _ACCUMULATED_DIGITS, _STRETCH = 4, 16
 _MAX_BLOCKS = _THREADS // _ACCUMULATED_DIGITS * _STRETCH
-# With so few blocks in a row, or tiles in all, adding up blocks in every tile costs less than a dispatch for it.
-_FEW_BLOCKS, _FEW_TILES = 8, 64
+# With so few blocks in a row, adding them up in every tile costs less than a dispatch for it.
+_FEW_BLOCKS = 16
+# With so few tiles in all, that holds for more blocks, and dispatches take longer than the work, so it has only those.
+_FEW_TILES, _BLOCKS_OF_FEW_TILES = 640, 64
+# A submit for every pass would keep a fast GPU waiting.
+_STEPS_PER_SUBMIT = 4
 # The most workgroups of a survey, and the elements that one takes at a time.
 _SURVEY_PARTS, _SURVEY_TILE = 1024, 4 * _THREADS
 
@@ -37,8 +43,8 @@ def radix_sort(
     gpu: Context, source: View, order: Ordering, values: View, positions: View | None, keeps_values: bool
 ) -> None:
     """One pass for each byte of the key that matters, from the least significant. `values` serves as scratch too."""
-    # A float32 seldom has a byte to spare.
-    if source.dtype.itemsize == 1 or source.dtype is dtypes.float32:
+    # These seldom have enough bytes to spare to repay a survey.
+    if source.dtype.itemsize < 4 or source.dtype is dtypes.float32:
         passes = _Passes(gpu, source, order, values, "bytes", source)
     else:
         passes = _Passes(gpu, source, order, values, "surveyed", _survey(gpu, source, order))
@@ -59,12 +65,20 @@ def split(gpu: Context, source: View, order: Ordering, pivots: View, values: Vie
     _Passes(gpu, source, order, values, "pivots", pivots).run(1, positions, positions is None)
 
 
+def integer_range(gpu: Context, source: View) -> tuple[int, int]:
+    """The least and greatest of contiguous integers of 4 or 8 bytes. Waits for the device."""
+    order, zero = ordering(source.dtype, False), int(np.iinfo(source.dtype).min)
+    least, greatest = gpu.download(_survey(gpu, source, order)[:4]).view(np.uint64).tolist()
+    return zero + least, zero + greatest
+
+
 def _survey(gpu: Context, source: View, order: Ordering) -> View:
     size, nbytes = source.size, source.dtype.itemsize
     parts = min(-(-size // _SURVEY_TILE), _SURVEY_PARTS)
-    findings, guide = gpu.empty((parts, 3, -(-nbytes // 4)), dtypes.uint32), gpu.empty((3 + nbytes,), dtypes.uint32)
+    findings, guide = gpu.empty((parts, 3, nbytes // 4), dtypes.uint32), gpu.empty((7 + nbytes,), dtypes.uint32)
     kernel = gpu.kernel("sort/survey", T=order.dtype)
     for groups, joining in ((parts, False), (1, True)):
+        gpu.runtime.stream.hold_next()
         kernel.launch(groups, [source, findings, guide], size, source.offset, *order.flips, parts, joining)
     return guide
 
@@ -77,9 +91,10 @@ class _Passes:
         self.items = _ITEMS if gpu.traits.is_hardware else _SOFTWARE_ITEMS
         length = source.shape[-1]
         rows, tiles = source.size // length, -(-length // (_THREADS * self.items))
-        span = min(tiles, -(-rows * tiles // _MAX_BLOCKS))
+        most = _BLOCKS_OF_FEW_TILES if rows * tiles <= _FEW_TILES else _MAX_BLOCKS
+        span = min(tiles, -(-rows * tiles // most))
         blocks = -(-tiles // span)
-        self.grid = _Grid(rows, length, tiles, span, blocks, blocks > _FEW_BLOCKS and rows * tiles > _FEW_TILES)
+        self.grid = _Grid(rows, length, tiles, span, blocks, blocks > _FEW_BLOCKS and most == _MAX_BLOCKS)
         self.parameters = (*self.grid, source.offset, *order.flips)
         self.counts = gpu.empty((rows, tiles + blocks * self.grid.accumulated, _DIGITS), dtypes.uint32)
         self._options = {
@@ -96,8 +111,10 @@ class _Passes:
 
     def count(self, previous: View, parameters: tuple[int, ...]) -> None:
         grid, guide, counts = self.grid, self._guide, self.counts
+        self._gpu.runtime.stream.hold_next()
         self._count.launch(grid.rows * grid.blocks, [guide, self._source, previous, counts], *parameters)
         if grid.accumulated:
+            self._gpu.runtime.stream.hold_next()
             self._accumulate.launch(grid.rows * _DIGITS // _ACCUMULATED_DIGITS, [guide, counts], *parameters)
 
     def run(self, steps: int, positions: View | None, keeps_values: bool) -> None:
@@ -113,4 +130,6 @@ class _Passes:
             buffers = [self._guide, source, values[1 - side], self.counts, values[side]]
             if origins:
                 buffers += [origins[1 - side], origins[side], origins[side]]
+            if step % _STEPS_PER_SUBMIT and not last:
+                gpu.runtime.stream.hold_next()
             scatter.launch(self.grid.rows * self.grid.tiles, buffers, *parameters)

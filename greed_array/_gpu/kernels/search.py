@@ -18,16 +18,28 @@ _HEAVY = 60
 _WANTED_GROUPS = 2048
 _MAX_SPAN = 64
 _TREE_BYTES = 1 << 14
+_TURNS = 4
+# A haystack that the tree does not hold is searched by blocks of this size.
+_BLOCK_BYTES = 64
+# Past this size, the last keys of the blocks are copied together if there are needles enough.
+_CACHED_BYTES = 1 << 21
 
 
 def search(gpu: Context, haystack: Value, needles: Value, right: bool) -> View:
     out = gpu.empty(needles.shape, dtypes.int64)
     if count := out.size:
         haystack = gpu.resident(haystack)
-        fused = gpu.expression(needles, count, own_buffers=2)
-        kernel, groups, sizes, parameters = gpu.plan(_plan, fused.steps, fused.accesses, needles.shape, haystack.size)
-        own = (*sizes, haystack.offset, haystack.strides[0], right, *ordering(haystack.dtype, False).flips)
-        kernel.launch(groups, [*fused.buffers, haystack, out], *own, *parameters, *fused.offsets, *fused.numbers)
+        length, width = haystack.size, haystack.dtype.itemsize
+        block = _BLOCK_BYTES // width if length * width > _TREE_BYTES else 1
+        summary = haystack[block - 1 :: block] if block > 1 else haystack
+        if length * width > _CACHED_BYTES and count >= summary.size:
+            summary = gpu.copy(summary)
+        fused = gpu.expression(needles, count, own_buffers=3)
+        kernel, groups, sizes, parameters = gpu.plan(_plan, fused.steps, fused.accesses, needles.shape, summary.size)
+        walks = (block, length, summary.offset, summary.strides[0], haystack.offset, haystack.strides[0])
+        own = (*sizes, *walks, right, *ordering(haystack.dtype, False).flips)
+        buffers = [*fused.buffers, summary, haystack, out]
+        kernel.launch(groups, buffers, *own, *parameters, *fused.offsets, *fused.numbers)
     return out
 
 
@@ -36,7 +48,7 @@ def _plan(
 ) -> tuple[Kernel, int, tuple[int, ...], tuple[int, ...]]:
     dtype, count = result_dtype(steps), prod(shape)
     fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
-    turns = 1 if gpu.is_heavy(steps, _HEAVY) else 4
+    turns = 1 if gpu.is_heavy(steps, _HEAVY) else _TURNS
     tiles = -(-count // (_THREADS * turns))
     span = min(-(-tiles // _WANTED_GROUPS), _MAX_SPAN)
     max_levels = (_TREE_BYTES // max(dtype.itemsize, 4)).bit_length() - 1

@@ -13,7 +13,7 @@ _FEW_ITEMS, _MANY_ITEMS = 9, 17
 
 
 def sort(gpu: Context, value: Value, descending: bool) -> View:
-    if value.dtype.itemsize == 1 and value.size and _is_long(gpu, value):
+    if value.dtype.itemsize == 1 and value.size and is_long(gpu, value):
         out = gpu.empty(value.shape, value.dtype)
         counting_sort(gpu, gpu.contiguous(value), ordering(value.dtype, descending), out)
         return out
@@ -28,16 +28,17 @@ def argsort(gpu: Context, value: Value, descending: bool) -> View:
 
 def sort_into(gpu: Context, value: Value, descending: bool, positions: View | None, keeps_values: bool = True) -> View:
     """Fills `positions`, if given. Returns the sorted values, if it `keeps_values`, in `holder_for`'s dtype."""
-    is_long = _is_long(gpu, value)
-    needs_room = keeps_values or (is_long and value.dtype.itemsize > 1)
+    long = is_long(gpu, value)
+    needs_room = keeps_values or (long and value.dtype.itemsize > 1)
     values = gpu.empty(value.shape if needs_room else (), holder_for(gpu, value))
     if value.size:
-        method = radix_sort if is_long else _merge_sort
+        method = radix_sort if long else _merge_sort
         method(gpu, gpu.contiguous(value), ordering(value.dtype, descending), values, positions, keeps_values)
     return values
 
 
-def _is_long(gpu: Context, value: Value) -> bool:
+def is_long(gpu: Context, value: Value) -> bool:
+    """Whether its rows take a radix sort."""
     return value.shape[-1] > _THREADS * _most_items(gpu, value.dtype)
 
 

@@ -8,6 +8,7 @@ from greed_array._array.array import wrap
 from greed_array._core import memory
 from greed_array._core.values import Scalar
 from greed_array._gpu.kernels import bins as planner
+from greed_array._gpu.kernels import tally
 from greed_array._ops import binning
 from greed_array._ops.conversion import value_of
 from support import DTYPES, assert_close, assert_same, counting, host, sample
@@ -44,6 +45,10 @@ def check_at(op, data, key, terms):
     with np.errstate(all="ignore"):
         getattr(np, op).at(want, key, terms)
     assert_same(x, want)
+
+
+def grouped(terms, labels, bins):
+    return np.split(terms[np.argsort(labels)], np.cumsum(np.bincount(labels, minlength=bins))[:-1])
 
 
 def totals(op, labels, terms, bins):
@@ -97,10 +102,33 @@ def test_each_sum_is_accurate_on_its_own_scale_and_the_same_in_any_order(rng, dt
     labels = np.where(rng.random(40_000) < 0.3, 1, rng.integers(0, bins, 40_000))
     terms = (rng.lognormal(0, 2, 40_000) * 10.0 ** rng.integers(-25, 25, bins)[labels]).astype(dtype)
     got = totals("add", labels, terms, bins)
-    groups = np.split(terms[np.argsort(labels)], np.cumsum(np.bincount(labels, minlength=bins))[:-1])
-    assert_close(got, [math.fsum(group) for group in groups], rtol=np.finfo(dtype).eps)
+    assert_close(got, [math.fsum(group) for group in grouped(terms, labels, bins)], rtol=np.finfo(dtype).eps)
     order = rng.permutation(len(labels))
     assert_same(totals("add", labels[order], terms[order], bins), host(got))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("bins", [2, 6000])
+def test_sums_on_a_common_scale_are_rounded_once(rng, monkeypatch, dtype, bins):
+    monkeypatch.setattr(tally, "_WORTH_SURVEYING", 0)
+    labels = np.where(rng.random(40_000) < 0.6, 1, rng.integers(0, bins, 40_000))
+    for terms in (
+        sample(rng, 40_000, dtype),
+        np.full(40_000, -0.999, dtype),
+        rng.lognormal(0, 3, 40_000).astype(dtype),
+    ):
+        want = [math.fsum(group) for group in grouped(terms, labels, bins)]
+        assert_same(totals("add", labels, terms, bins), np.array(want, dtype))
+    for terms in ([1, -1, 1e-30], [1, -1, 2], [np.inf, 1, 1], [0, 0, 0], [1e30, 1, 1e-30]):
+        check_at("add", np.array([-0.0, 0, -0.0], dtype), [0, 0, 1], np.array(terms, dtype))
+        check_at("add", np.zeros(3, dtype), [0, 0, 1], np.array(terms, dtype))
+
+
+@pytest.mark.parametrize("op", ["add", "bitwise_xor", "minimum"])
+def test_long_integers_in_many_bins_and_a_common_one(rng, op):
+    labels = np.where(rng.random(30_000) < 0.6, 1, rng.integers(0, 9000, 30_000))
+    for terms in (sample(rng, 30_000, "int64"), np.full(30_000, -(2**62) + 1)):
+        check_at(op, sample(rng, 9000, "int64"), labels, terms)
 
 
 def test_labels_out_of_range_are_skipped_and_empty_bins_hold_the_identity(each_executor):
@@ -111,7 +139,7 @@ def test_labels_out_of_range_are_skipped_and_empty_bins_hold_the_identity(each_e
     assert_same(wrap(binning.bin_counts(*values(np.array([-1, 1], "int8")), 300)), np.bincount([1], minlength=300))
 
 
-@pytest.mark.parametrize("bins", [0, 1, 100, 4096, 4097, 70_000])
+@pytest.mark.parametrize("bins", [0, 1, 100, 2049, 8192, 8193, 70_000])
 def test_counts(each_executor, rng, bins):
     for size in (0, 5, 900_001):
         labels = rng.integers(0, bins + 1, size, "int32")

@@ -256,3 +256,16 @@ def test_counts_that_would_wrap_in_32_bits_are_refused():
 def test_up_to_eight_terms_round_as_in_numpy(rng, axis):
     a = sample(rng, (8, 8), "float64")
     assert_same(xp.cumulative_sum(xp.asarray(a), axis=axis), np.cumsum(a, axis))
+
+
+@pytest.mark.parametrize("shape", [(3, 1, 50, 7, 11), (2, 3, 4, 5), (20_000, 2)])
+def test_nonzero_at_any_rank(each_executor, rng, shape):
+    mask = rng.random(shape) < 0.3
+    for got, want in zip(xp.nonzero(xp.asarray(mask)), np.nonzero(mask), strict=True):
+        assert_same(got, want)
+
+
+def test_a_mask_of_more_tiles_than_a_workgroup_has_threads(rng):
+    data = sample(rng, 300 * 8192 + 5, "int32")
+    x = xp.asarray(data)
+    assert_same(x[x > 0], data[data > 0])

@@ -3,7 +3,7 @@ import pytest
 
 import greed_array as xp
 from greed_array._array.array import wrap
-from greed_array._gpu.kernels import keys, radix
+from greed_array._gpu.kernels import keys, radix, search
 from greed_array._ops import ordering
 from greed_array._ops.conversion import value_of
 from support import DTYPES, assert_same, counting, host, sample
@@ -135,9 +135,11 @@ def test_selection_at_each_size(each_executor, rng, shape):
         check_selection(data, ranks)
 
 
-def test_searchsorted_with_many_needles_in_a_long_haystack(rng):
-    needles = rng.integers(-5, 9005, 2_200_000, "int32")
-    for length in (1023, 1024, 5000):
+def test_searchsorted_with_many_needles_in_a_long_haystack(rng, monkeypatch):
+    monkeypatch.setattr(search, "_WANTED_GROUPS", 3)
+    monkeypatch.setattr(search, "_CACHED_BYTES", 50_000)
+    needles = rng.integers(-5, 9005, 30_001, "int32")
+    for length in (1023, 4096, 4097, 4111, 4112, 100_003):
         haystack = np.sort(rng.integers(0, 9000, length, "int32"))
         assert_same(xp.searchsorted(xp.asarray(haystack), xp.asarray(needles) + 1), haystack.searchsorted(needles + 1))
 

@@ -1,0 +1,169 @@
+"""Counts and combines terms by bin in a table of integer atomics, as shaders/bins/entries.wgsl describes."""
+
+from functools import cache
+from math import prod
+from typing import NamedTuple
+
+from ..._core import dtypes
+from ..._core.dtypes import DType, int32
+from ..._core.layout import Shape, Strides
+from ..._core.locking import lock
+from ..._core.values import Value, View
+from ..codegen.expression import Access, Step
+from ..codegen.fusion import lay_out
+from ..context import Context
+from ..runtime.kernel import Kernel
+from .addresses import fault_word, ramp_of
+
+_THREADS = 256
+# Past this cost an element's arithmetic hides its loads.
+_HEAVY = 60
+# Enough workgroups to fill a large GPU. Each adds its own slots to the table, so more would cost.
+_WANTED_GROUPS = 1024
+# Bounds a thread's loop.
+_MAX_SPAN = 512
+# A workgroup's slots. Many leave few workgroups on a core, so they are used only where they then hold the table.
+_FEW_SLOTS, _MANY_SLOTS = 2048, 8192
+# The logarithm of the most slots that one word gets: one for each bank of workgroup memory.
+_MAX_SPREAD = 5
+# From this many floats on, looking for a common scale costs less than finding each bin's.
+_WORTH_SURVEYING = 1 << 20
+_BITWISE = {"add": "sum", "bitwise_and": "or", "bitwise_or": "or", "bitwise_xor": "xor"}
+
+
+class _Stage(NamedTuple):
+    name: str
+    # Of an entry, those that the stage fills.
+    words: int = 1
+    pieces: int = 1
+
+
+class Scheme(NamedTuple):
+    """How a table takes in terms."""
+
+    op: str
+    dtype: DType
+    pitch: int
+    stages: tuple[_Stage, ...]
+
+    @property
+    def is_scaled(self) -> bool:
+        return self.stages[0].name == "scale"
+
+    def words_for(self, bins: int) -> int:
+        return bins * self.pitch + (2 + bins) * self.is_scaled
+
+
+# The table is the int64 result. No count needs its upper word.
+_COUNTING = Scheme("add", int32, 2, (_Stage("count"),))
+
+
+@cache
+def scheme_for(op: str, dtype: DType) -> Scheme | None:
+    """None if no table can."""
+    words = -(-dtype.itemsize // 4)
+    if op == "multiply" or dtype.kind == "c":
+        return None
+    if op == "add" and dtype.kind == "f":
+        return Scheme(op, dtype, 3 + words, (_Stage("scale"), _Stage("digits", 3 + words, 2 * words)))
+    if op == "add" and words == 2:
+        return Scheme(op, dtype, 3, (_Stage("digits", 3, 3),))
+    if op in _BITWISE:
+        return Scheme(op, dtype, words, (_Stage(_BITWISE[op], words, words),))
+    return Scheme(op, dtype, words, (_Stage("top"), _Stage("rest"))[:words])
+
+
+def count(gpu: Context, labels: Value, bins: int, operation: str = "") -> View:
+    counts = gpu.zeros((bins,), dtypes.int64)
+    if bins and labels.size:
+        _tally(gpu, _COUNTING, labels, None, counts, bins, operation)
+    return counts
+
+
+def combine_in_table(gpu: Context, target: View, scheme: Scheme, labels: Value, terms: View, operation: str) -> None:
+    """`labels` are row-major positions in `target`, and broadcast to the shape of `terms`."""
+    bins = target.size
+    table = gpu.zeros((scheme.words_for(bins),), dtypes.uint32)
+    if scheme.is_scaled and terms.size >= _WORTH_SURVEYING:
+        _survey(gpu, terms, table, bins * scheme.pitch, is_target=False)
+        _survey(gpu, target, table, bins * scheme.pitch, is_target=True)
+    _tally(gpu, scheme, labels, terms, table, bins, operation)
+    kernel, parameters = gpu.plan(_plan_apply, scheme, target.shape, target.strides)
+    kernel.launch(-(-bins // _THREADS), [*[table] * (1 + scheme.is_scaled), target], bins, *parameters, target.offset)
+
+
+def _grid(size: int, tile: int) -> tuple[int, int]:
+    """The workgroups, and the tiles of each."""
+    tiles = -(-size // tile)
+    span = min(-(-tiles // _WANTED_GROUPS), _MAX_SPAN)
+    return -(-tiles // span), span
+
+
+def _survey(gpu: Context, floats: View, table: View, place: int, is_target: bool) -> None:
+    fused = gpu.expression(floats, floats.size, own_buffers=1)
+    kernel, parameters = gpu.plan(_plan_survey, fused.steps, fused.accesses, floats.shape, floats.dtype)
+    groups, span = _grid(floats.size, 4 * _THREADS)
+    operand = (*parameters, *fused.offsets, *fused.numbers)
+    kernel.launch(groups, [*fused.buffers, table], floats.size, span, place, is_target, *operand)
+
+
+def _plan_survey(
+    gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape, dtype: DType
+) -> tuple[Kernel, tuple[int, ...]]:
+    fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
+    return gpu.kernel("bins/survey", T=dtype, operand=fused), parameters
+
+
+def _tally(
+    gpu: Context, scheme: Scheme, labels: Value, terms: View | None, table: View, bins: int, operation: str
+) -> None:
+    shape = (terms or labels).shape
+    fused = gpu.expression(labels, prod(shape), own_buffers=4)
+    accesses = (*fused.accesses, Access(None, int32, shape, terms.strides)) if terms else fused.accesses
+    operand = (*fused.offsets, *([terms.offset] if terms else []), *fused.numbers)
+    for stage in scheme.stages:
+        kernel, groups, parameters = gpu.plan(_plan_tally, scheme, stage, fused.steps, accesses, shape, bins)
+        reads_table = scheme.is_scaled or stage.name == "rest"
+        buffers = [*fused.buffers, *([terms] if terms else []), *[table] * (1 + reads_table)]
+        with lock:
+            fault, code = fault_word(gpu, operation) if operation and stage is scheme.stages[-1] else (table, 0)
+            kernel.launch(groups, [*buffers, fault], code, *parameters, *operand)
+
+
+def _plan_tally(
+    gpu: Context,
+    scheme: Scheme,
+    stage: _Stage,
+    steps: tuple[Step, ...],
+    accesses: tuple[Access, ...],
+    shape: Shape,
+    bins: int,
+) -> tuple[Kernel, int, tuple[int, ...]]:
+    fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
+    words, many = bins * stage.words, min(_MANY_SLOTS, gpu.traits.workgroup_bytes // (4 * _THREADS) * _THREADS)
+    fits = words <= many
+    slots = many if fits and words > _FEW_SLOTS else _FEW_SLOTS
+    turns = 1 if gpu.is_heavy(steps, _HEAVY) else 4
+    kernel = gpu.kernel(
+        "bins/tally",
+        stage=stage.name,
+        op=scheme.op,
+        T=scheme.dtype,
+        operand=fused,
+        pitch=scheme.pitch,
+        words=stage.words,
+        pieces=stage.pieces,
+        fits=fits,
+        slots=slots,
+        turns=turns,
+    )
+    groups, span = _grid(prod(shape), turns * (_THREADS if fits else _THREADS // stage.pieces))
+    spread = min((slots // words).bit_length() - 1, _MAX_SPREAD) if fits else 0
+    return kernel, groups, (prod(shape), span, bins, spread, *parameters)
+
+
+def _plan_apply(gpu: Context, scheme: Scheme, shape: Shape, strides: Strides) -> tuple[Kernel, tuple[int, ...]]:
+    walk = gpu.expression(ramp_of(gpu, shape, strides), 0, own_buffers=3)
+    fused, parameters = lay_out(walk.steps, walk.accesses, shape, (), range(len(shape)))
+    options = {"stage": scheme.stages[-1].name, "op": scheme.op, "T": scheme.dtype, "pitch": scheme.pitch}
+    return gpu.kernel("bins/apply", operand=fused, **options), parameters
