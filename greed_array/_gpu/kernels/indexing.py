@@ -1,18 +1,19 @@
 """Reading and writing through integer indices."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import gcd, prod
 
 from ..._core import dtypes, layout
-from ..._core.dtypes import int32
+from ..._core.dtypes import DType, int32
 from ..._core.layout import Shape, Strides
 from ..._core.locking import lock
 from ..._core.values import Scalar, Value, View
-from ..codegen.expression import Access, Step, result_dtype
+from ..codegen.expression import Access, Form, Step, result_dtype
 from ..codegen.fusion import divisor, lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
-from .addresses import addresses_of, check_known, fault_word
+from .addresses import FlatAddresses, check_known, fault_word, flat_addresses
 
 _THREADS = 256
 # Past this cost an element's arithmetic hides its loads.
@@ -36,17 +37,13 @@ def gather(gpu: Context, source: Value, indices: Sequence[Value], operation: str
             report_only(gpu, source.shape[axis:stop], indices, operation)
         return out
     view = gpu.resident(source)
-    shape, strides, offset, nbytes = _widened(view, stop)
-    addresses = addresses_of(gpu, indices, shape[axis:stop], strides[axis:stop], offset)
-    expression = gpu.expression(addresses, prod(batch), own_buffers=3)
-    others = shape[:axis] + shape[stop:], strides[:axis] + strides[stop:]
-    kernel, groups, parameters = gpu.plan(
-        _plan_gather, expression.steps, expression.accesses, batch, *others, axis, nbytes
-    )
+    joined, extents, strides, others = _walks(view.shape, view.strides, view.offset % 16, view.dtype, axis, stop)
+    flat = flat_addresses(gpu, indices, extents, strides, view.offset // joined, own_buffers=3)
+    kernel, groups, parameters = gpu.plan(_plan_gather, flat.form, batch, *others, axis, joined * view.dtype.itemsize)
     with lock:
         fault, code = fault_word(gpu, operation, in_place=False) if unchecked else (out, 0)
-        buffers = [*expression.buffers, view, out, fault]
-        kernel.launch(groups, buffers, code, *parameters, *expression.offsets, 0, *expression.numbers)
+        buffers = [*flat.buffers, view, out, fault]
+        kernel.launch(groups, buffers, code, *parameters, *flat.offsets, 0, *flat.numbers)
     return out
 
 
@@ -67,12 +64,12 @@ def scatter(
         if unchecked:
             report_only(gpu, target.shape[axis:stop], indices, operation)
         return
-    indexed = target.restrided(target.shape[axis:stop], target.strides[axis:stop])
-    wanted = addresses_of(gpu, indices, indexed.shape, indexed.strides, indexed.offset)
+    extents, strides = target.shape[axis:stop], target.strides[axis:stop]
     # Repeats do no harm if they all write the same thing.
     aligned = (1,) * (len(shape) - len(value.shape)) + value.shape
     may_conflict = not distinct and prod(aligned[axis : axis + len(batch)]) > 1
-    addresses = _without_overwritten(gpu, wanted, indexed) if may_conflict else gpu.copy(wanted)
+    flat = flat_addresses(gpu, indices, extents, strides, target.offset, own_buffers=2)
+    addresses = _stored(gpu, flat, batch, extents, strides, target.offset, may_conflict)
 
     expression = gpu.expression(value, prod(shape), own_buffers=3)
     if any(type(leaf) is View and leaf.overlaps(target) for leaf in expression.leaves):
@@ -82,7 +79,7 @@ def scatter(
         (*(0,) * axis, *addresses.strides, *(0,) * (len(target.shape) - stop)),
         (*target.strides[:axis], *(0,) * len(batch), *target.strides[stop:]),
     )
-    kernel, groups, parameters = gpu.plan(_plan_scatter, expression.steps, expression.accesses, shape, walks)
+    kernel, groups, parameters = gpu.plan(_plan_scatter, expression.form, shape, walks)
     with lock:
         fault, code = fault_word(gpu, operation) if unchecked else (target, 0)
         buffers = [*expression.buffers, addresses, target, fault]
@@ -94,17 +91,19 @@ def report_only(gpu: Context, extents: Shape, indices: Sequence[Value], operatio
     gather(gpu, gpu.empty((), dtypes.uint8).broadcast(extents), indices, operation)
 
 
-def _widened(view: View, stop: int) -> tuple[Shape, Strides, int, int]:
-    """The view's shape, strides, offset and element size, with neighbours on an unindexed last axis taken as one."""
-    shape, strides, nbytes = view.shape, view.strides, view.dtype.itemsize
-    if stop == len(shape) or strides[-1] != 1:
-        return shape, strides, view.offset, nbytes
-    # Unindexed axes that are dense together count as one.
-    while len(shape) - 1 > stop and strides[-2] == shape[-1]:
-        shape, strides = (*shape[:-2], shape[-2] * shape[-1]), (*strides[:-2], 1)
-    joined = gcd(16 // nbytes, shape[-1], view.offset, *strides[:-1])
-    wide_strides = (*[stride // joined for stride in strides[:-1]], 1)
-    return (*shape[:-1], shape[-1] // joined), wide_strides, view.offset // joined, nbytes * joined
+@lru_cache(maxsize=1024)
+def _walks(
+    shape: Shape, strides: Strides, misalignment: int, dtype: DType, axis: int, stop: int
+) -> tuple[int, Shape, Strides, tuple[Shape, Strides]]:
+    """How many neighbours on an unindexed last axis move as one; and, in those units, the indexed and other axes."""
+    joined = 1
+    if stop < len(shape) and strides[-1] == 1:
+        # Unindexed axes that are dense together count as one.
+        while len(shape) - 1 > stop and strides[-2] == shape[-1]:
+            shape, strides = (*shape[:-2], shape[-2] * shape[-1]), (*strides[:-2], 1)
+        joined = gcd(16 // dtype.itemsize, shape[-1], misalignment, *strides[:-1])
+        shape, strides = (*shape[:-1], shape[-1] // joined), (*[stride // joined for stride in strides[:-1]], 1)
+    return joined, shape[axis:stop], strides[axis:stop], (shape[:axis] + shape[stop:], strides[:axis] + strides[stop:])
 
 
 def _turns(gpu: Context, steps: tuple[Step, ...]) -> int:
@@ -112,15 +111,9 @@ def _turns(gpu: Context, steps: tuple[Step, ...]) -> int:
 
 
 def _plan_gather(
-    gpu: Context,
-    steps: tuple[Step, ...],
-    accesses: tuple[Access, ...],
-    batch: Shape,
-    extents: Shape,
-    strides: Strides,
-    axis: int,
-    nbytes: int,
+    gpu: Context, form: Form, batch: Shape, extents: Shape, strides: Strides, axis: int, nbytes: int
 ) -> Plan:
+    steps, accesses = form.steps, form.accesses
     # The unindexed axes are listed first, because the addresses broadcast over leading axes.
     shape, ones = (*extents, *batch), (1,) * len(batch)
     walk = Access(None, int32, extents + ones, strides + ones)
@@ -131,31 +124,31 @@ def _plan_gather(
     return kernel, -(-count // (_THREADS * turns)), (count, *divisor(prod(extents[axis:])), *parameters)
 
 
-def _plan_scatter(
-    gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape, walks: tuple[Strides, ...]
-) -> Plan:
-    accesses += tuple(Access(None, int32, shape, strides) for strides in walks)
+def _plan_scatter(gpu: Context, form: Form, shape: Shape, walks: tuple[Strides, ...]) -> Plan:
+    steps, accesses = form.steps, (*form.accesses, *[Access(None, int32, shape, strides) for strides in walks])
     fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
     turns, count = _turns(gpu, steps), prod(shape)
     kernel = gpu.kernel("indexing/scatter", T=result_dtype(steps), operand=fused, turns=turns)
     return kernel, -(-count // (_THREADS * turns)), (count, *parameters)
 
 
-def _without_overwritten(gpu: Context, wanted: Value, indexed: View) -> View:
-    """The addresses, with every one negative that comes again later."""
-    addresses, fused = gpu.empty(wanted.shape, int32), gpu.expression(wanted, wanted.size, own_buffers=2)
-    kernel, groups, (count, slots, granule, low, *turns), parameters = gpu.plan(
-        _plan_claims, fused.steps, fused.accesses, wanted.shape, indexed.shape, indexed.strides
+def _stored(
+    gpu: Context, flat: FlatAddresses, batch: Shape, extents: Shape, strides: Strides, offset: int, may_conflict: bool
+) -> View:
+    """The addresses. If they `may_conflict`, every one is made negative that comes again later."""
+    kernel, groups, (count, slots, granule, low, span, clears), parameters = gpu.plan(
+        _plan_claims, flat.form, batch, extents, strides
     )
-    buffers = [*fused.buffers, addresses, gpu.empty((slots,), dtypes.uint32)]
-    sizes = (count, slots, granule, indexed.offset + low, *turns)
-    for phases in [(True, True)] if groups == 1 else [(True, False), (False, True)]:
-        kernel.launch(groups, buffers, *sizes, *phases, *parameters, *fused.offsets, *fused.numbers)
+    addresses = gpu.empty(batch, int32)
+    buffers = [*flat.buffers, addresses, gpu.empty((slots,), dtypes.uint32) if may_conflict else addresses]
+    sizes = (count, slots, granule, offset + low, span, clears * may_conflict)
+    for phases in [(True, False), (False, True)] if may_conflict and groups > 1 else [(True, may_conflict)]:
+        kernel.launch(groups, buffers, *sizes, *phases, *parameters, *flat.offsets, *flat.numbers)
     return addresses
 
 
 def _plan_claims(
-    gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], batch: Shape, extents: Shape, strides: Strides
+    gpu: Context, form: Form, batch: Shape, extents: Shape, strides: Strides
 ) -> tuple[Kernel, int, tuple[int, ...], tuple[int, ...]]:
     """The table's size follows the number of addresses, not that of the indexed array."""
     count = prod(batch)
@@ -166,6 +159,6 @@ def _plan_claims(
         slots, granule = 2 * count, 0
     tiles = -(-count // _THREADS)
     groups, span = (1, tiles) if tiles <= _LONE_TILES else (tiles, 1)
-    fused, parameters = lay_out(steps, accesses, batch, (), range(len(batch)))
+    fused, parameters = lay_out(form.steps, form.accesses, batch, (), range(len(batch)))
     sizes = (count, slots, granule, low, span, -(-slots // (groups * _THREADS)))
     return gpu.kernel("indexing/claim", operand=fused), groups, sizes, parameters
