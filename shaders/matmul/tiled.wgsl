@@ -9,7 +9,7 @@
 
 # set per_vector = 16 // T.itemsize
 # set threads = tile.threads_down * tile.threads_across
-# set typed = tile.typed and T.name == "float64"
+# set typed = tile.typed and T.name == "float64" and device.native_float64
 # set swizzles = ["x", "y"] if typed else {4: ["x", "y", "z", "w"], 2: ["xy", "zw"], 1: ["xyzw"]}[per_vector]
 # set vector_type = "vec2<f64>" if typed else "vec4<u32>"
 # set sides = []
