@@ -10,7 +10,7 @@ from ..._core import dtypes
 from ..._core.values import HostArray
 from ..._host.signal import scipy_signal
 from ..._numpy.padding import pad
-from ..._numpy.views import sliding_window_view
+from ..._numpy.strides import sliding_window_view
 from ..._ops.conversion import view_of
 from ..._standard import statistical
 from ..._standard.creation import arange, asarray

@@ -10,6 +10,7 @@ from ..._array.arguments import as_array
 from ..._array.array import Array
 from ..._core import dtypes, layout
 from ..._core.values import HostArray
+from ..._numpy.mathematics import angle, unwrap
 from ..._numpy.quantiles import median
 from ..._standard import elementwise, statistical, utility
 from ..._standard.creation import arange, asarray, empty_like
@@ -87,10 +88,7 @@ def spectrogram(
     elif mode == "magnitude":
         spectra = abs(spectra)
     elif mode != "complex":
-        spectra = elementwise.atan2(elementwise.imag(spectra), elementwise.real(spectra))
-        if mode == "phase":
-            turns = elementwise.round(utility.diff(spectra) / (2 * np.pi))
-            spectra = spectra - 2 * np.pi * statistical.cumulative_sum(turns, axis=-1, include_initial=True)
+        spectra = unwrap(angle(spectra)) if mode == "phase" else angle(spectra)
     times = _times(signal, cut.window.size / 2, cut.step, spectra.shape[-2], fs)
     return _frequencies(signal, cut, fs, onesided), times, moveaxis(spectra, -1, place)
 
