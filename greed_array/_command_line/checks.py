@@ -1,5 +1,6 @@
 """The programs of the self-test, by the folder of shaders that they are there to reach."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -45,6 +46,11 @@ def _special_values(xp: Any, x: Any) -> Any:
 def _subnormals(xp: Any, x: Any) -> Any:
     tiny = x * xp.finfo(x.dtype).smallest_normal
     return tiny + tiny
+
+
+def _erf_and_gammaln(xp: Any, x: Any) -> Any:
+    """The `cpu` device would need SciPy."""
+    return xp.asarray([math.erf(each) + math.lgamma(each + 2) for each in x.tolist()], dtype=x.dtype)
 
 
 def _write_inside(xp: Any, x: Any) -> Any:
@@ -144,13 +150,14 @@ CHECKS = [
     Check("map", "integers", lambda xp, x, y: (x * y - 7) // (y + 1) ^ (x << 1), [(999,), (999,)], "int64 int32 int8"),
     Check("map", "exp, log and sin", lambda xp, x: xp.log(xp.exp(x) + 2) + xp.sin(9 * x), [(999,)], _INEXACT),
     Check("map", "tanh, atan2 and pow", lambda xp, x: xp.atan2(xp.tanh(x), abs(x) ** x), [(999,)]),
-    Check("map", "erf and gammaln", lambda xp, x: xp.special.erf(x) + xp.special.gammaln(x + 2), [(999,)], "float32"),
+    Check("map", "erf and gammaln", lambda xp, x: xp.special.erf(x) + xp.special.gammaln(x + 2), [(999,)],
+          on_host=_erf_and_gammaln),
     Check("map", "complex arithmetic", lambda xp, x, y: x * y / (y + 2) + abs(x), [(999,), (999,)], _COMPLEX),
     Check("map", "a broadcast and a transpose", lambda xp, x, row: x.T + row, [(301, 203), (301,)], _WIDTHS, True),
     Check("map", "an overlapping write", _write_inside, [(45, 38)], "uint8 float32", exact=True),
     Check("map", "joins", lambda xp, x: xp.roll(xp.concat([x, x[3:]]), 5, axis=1), [(33, 47)], _WIDTHS, True),
     Check("map", "random draws", _draws, [], "float32"),
-    Check("map", "a kernel of one's own", lambda xp, x: xp.elementwise_kernel("x", "x * x")(x), [(999,)], "float32",
+    Check("custom", "a kernel of one's own", lambda xp, x: xp.elementwise_kernel("x", "x * x")(x), [(999,)], "float32",
           on_host=lambda xp, x: x * x),
     Check("reduce", "a long sum", lambda xp, x: xp.sum(abs(x)), [(1_200_003,)], _REALS),
     Check("reduce", "sums along each axis", lambda xp, x: tuple(xp.sum(x, axis=k) for k in range(3)), [(5, 700, 61)],
@@ -167,13 +174,16 @@ CHECKS = [
     Check("sort", "long rows", _sorted, [(3, 20_001)], _REALS, exact=True),
     Check("sort", "one long row", _sorted, [(150_001,)], "int32 float32 int64", exact=True),
     Check("sort", "unique values", lambda xp, x: tuple(xp.unique_all(x)), [(20_001,)], "int32 float32", exact=True),
+    Check("sort", "a median", lambda xp, x: xp.median(x), [(70_001,)], _REALS, exact=True),
     Check("search", "interp", lambda xp, x, y: xp.interp(y, xp.arange(-4, 4, dtype=x.dtype), x), [(8,), (70_001,)]),
     Check("search", "searchsorted", lambda xp, x, y: xp.searchsorted(xp.sort(x), y), [(3001,), (70_001,)], _REALS),
     Check("indexing", "gathers", lambda xp, x: (x[_places(xp, 500, 301)], x[:, _places(xp, 500, 37)]), [(301, 37)],
           _WIDTHS, exact=True),
     Check("indexing", "a scatter with repeats", _scatter, [(301, 5), (900, 5)], _WIDTHS, exact=True),
     Check("indexing", "a write through a mask", _fill_where, [(5001,)], _WIDTHS, exact=True),
+    Check("bins", "add.at", _add_at, [(50,), (20_001,)], _REALS),
     Check("bins", "bincount", lambda xp, x: (xp.bincount(x), xp.bincount(x * 1000)), [(70_001,)], "int32 int64"),
+    Check("bins", "reduceat", lambda xp, x: xp.add.reduceat(x, xp.asarray([0, 3, 10, 4000])), [(5001,)], _REALS),
     Check("matmul", "a large product", _product, [(300, 270), (270, 290)], f"{_INEXACT} int32"),
     Check("matmul", "a Gram matrix", lambda xp, x: x.T @ x, [(9001, 19)], _INEXACT),
     Check("matmul", "matrix and vector", lambda xp, a, v: (a @ v, v @ a), [(700, 700), (700,)], _INEXACT),
@@ -199,5 +209,10 @@ CHECKS = [
     Check("spectra", "a large eigenproblem", _eigh, [(140, 140)], _INEXACT),
     Check("spectra", "a small SVD", _svd, [(4, 12, 7)], _INEXACT),
     Check("spectra", "a large SVD", _svd, [(150, 140)], _INEXACT),
+    Check("ndimage", "a Gaussian filter", lambda xp, x: xp.ndimage.gaussian_filter(x, 2), [(90, 70)]),
+    Check("ndimage", "medians", lambda xp, x: (xp.ndimage.median_filter(x, 3), xp.ndimage.median_filter(x, 13)),
+          [(50, 40)], _WIDTHS, exact=True),
+    Check("ndimage", "a shift", lambda xp, x: xp.ndimage.shift(x, (1.25, -2.5)), [(50, 40)]),
+    Check("ndimage", "labels", lambda xp, x: xp.ndimage.label(x > 0)[0], [(90, 70)], "float32"),
 ]
 # fmt: on

@@ -29,7 +29,7 @@ class Traits:
     through_hlsl: bool
 
 
-def traits_of(adapter: Adapter, fused_fma: bool = False) -> Traits:
+def traits_of(adapter: Adapter) -> Traits:
     """The abilities that the adapter claims, less what the settings switch off. `probes.py` puts them to the test."""
     features = adapter.features.keys() - settings.disable_features
     limits = adapter.limits
@@ -40,7 +40,7 @@ def traits_of(adapter: Adapter, fused_fma: bool = False) -> Traits:
         # WGSL can bitcast an f64 only to a u64.
         native_float64=features >= {"shader-f64", "shader-int64"},
         subgroups="subgroup" in features,
-        fused_fma=fused_fma,
+        fused_fma=False,
         special_values=True,
         immediate_bytes=min(limits["maxImmediateSize"], 256) if "immediates" in features else 0,
         storage_buffers=min(limits["maxStorageBuffersPerShaderStage"], 16) if own_limits else 8,

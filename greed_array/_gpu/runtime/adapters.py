@@ -17,7 +17,7 @@ _FEATURES = {
 _TYPES = ("DiscreteGPU", "IntegratedGPU", "Unknown", "CPU")
 # From wgpu.h, which writes them as shifts that cffi cannot read.
 _VULKAN, _OPENGL, _METAL, _DX12 = 1, 2, 4, 8
-_DISCARD_LABELS = 4
+_DEBUG, _DISCARD_LABELS = 1, 4
 # Asking for the count first would question every driver twice.
 _MAX_ADAPTERS = 4096
 
@@ -84,6 +84,9 @@ def _enumerate(backends: int, dxc: str = "") -> list[Adapter]:
     # wgpu's default flags make each device compile shaders for indirect calls, of which we make none.
     extras = ffi.new("WGPUInstanceExtras *", {"chain": {"sType": lib.WGPUSType_InstanceExtras}})
     extras.backends, extras.flags = backends, _DISCARD_LABELS
+    if backends == _DX12 and not dxc:
+        # This turns off FXC's optimiser, which takes minutes over emulated float64. The driver has its own.
+        extras.flags |= _DEBUG
     extras.dx12ShaderCompiler = lib.WGPUDx12Compiler_Dxc if dxc else lib.WGPUDx12Compiler_Fxc
     path = ffi.from_buffer(dxc.encode())
     extras.dxcPath = path, len(path)
