@@ -16,8 +16,9 @@ from support import assert_same
 SOUND = Findings(fused_fma=True, special_values=True, subnormals=True)
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def gpu():
+    """The test device, opened and probed before anything is patched."""
     return xp.__array_namespace_info__().default_device()._gpu
 
 
