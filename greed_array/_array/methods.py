@@ -141,7 +141,7 @@ class NdarrayMethods(LayoutMethods):
     def clip(self, min: Any = None, max: Any = None, out: Any = None, **options: Any) -> Self:
         """The elements, limited to a range. `options` are those of a ufunc."""
         result = finished(rounding.clipped(self, min, max, promotes=True), out, **options)
-        return self._wrap(result) if out is None else result  # type: ignore[return-value]
+        return self._wrap(result) if out is None else result
 
     def conj(self) -> Self:
         """The complex conjugates."""

@@ -54,8 +54,9 @@ class ufunc:
         self.__name__ = self.__qualname__ = name
         self.__doc__, self.__module__ = doc, "greed_array"
         self.nin, self.nout = nin or self.nin, nout
-        self._op = op = None if compute else OPS[name]
-        self._compute = compute or partial(operators.evaluator(op) if op and self.nin == 2 else apply, op)
+        self._op = None if compute else OPS[name]
+        evaluate: Callable[..., Any] = operators.evaluator(self._op) if self._op and self.nin == 2 else apply
+        self._compute: Callable[..., Any] = compute or partial(evaluate, self._op)
 
     @property
     def nargs(self) -> int:

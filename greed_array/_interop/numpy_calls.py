@@ -14,7 +14,7 @@ from .numpy_table import counterpart
 
 _WRITES_FIRST_ARGUMENT = frozenset({"copyto", "fill_diagonal", "place", "put", "put_along_axis", "putmask"})
 # The default of NumPy's arguments that have no value of their own.
-_NO_VALUE = np._NoValue  # type: ignore[attr-defined]
+_NO_VALUE = np._NoValue
 
 
 def run_function(

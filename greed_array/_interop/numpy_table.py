@@ -81,8 +81,9 @@ def _table() -> dict[Any, Callable[..., Any]]:
 def counterpart(function: Any) -> Callable[..., Any] | None:
     """Our function for one of NumPy's, or for one of SciPy's special functions."""
     ours = _table().get(function)
-    if ours is None and getattr(sys.modules.get("scipy.special"), function.__name__, None) is function:
-        return _special(function.__name__, function.nin)
+    if ours is None and isinstance(function, np.ufunc):
+        is_scipys = getattr(sys.modules.get("scipy.special"), function.__name__, None) is function
+        return _special(function.__name__, function.nin) if is_scipys else None
     return ours
 
 

@@ -44,7 +44,7 @@ def asnumpy(
     a: Any, stream: None = None, order: str = "C", out: HostArray | None = None, *, blocking: bool = True
 ) -> HostArray:
     """A NumPy copy of one of our arrays, as in CuPy. Anything else goes to `numpy.asarray`."""
-    return a.get(stream, order, out) if isinstance(a, Array) else np.asarray(a, order=order)  # type: ignore[call-overload, no-any-return]
+    return a.get(stream, order, out) if isinstance(a, Array) else np.asarray(a, order=order)  # type: ignore[call-overload]
 
 
 def get_array_module(*args: Any) -> ModuleType:

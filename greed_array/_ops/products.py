@@ -43,7 +43,7 @@ def dot(x1: Any, x2: Any) -> Value:
 
 def contracted(a: Value, b: Value, axes: Any) -> View:
     """`tensordot` for values of one dtype."""
-    if isinstance(axes, Sequence) or getattr(axes, "ndim", 0):
+    if isinstance(axes, Sequence) or getattr(axes, "shape", False):
         a_axes, b_axes = (layout.as_axes(own, len(value.shape)) for own, value in zip(axes, (a, b), strict=True))
     else:
         count = operator.index(axes)

@@ -13,15 +13,9 @@ fn T_fmod(a: T, b: T) -> T {
     let dividend = T_integral(a);
     let divisor = T_integral(b);
     var rest = dividend.significand;
-    var places = dividend.exponent - divisor.exponent;
-    loop {
-        let step = min(places, {{ finfo(T).nexp }});
-        rest = U_shift_left(rest, u32(step));
-        rest = U_subtract(rest, U_multiply(U_quotient(rest, divisor.significand), divisor.significand));
-        places -= step;
-        if places <= 0 {
-            break;
-        }
+    // The test comes first. After a `break` at the end, Mesa 22 changes an emulated `rest` while other lanes loop.
+    for (var places = dividend.exponent - divisor.exponent; places >= 0; places -= {{ finfo(T).nexp }}) {
+        rest = U_leftover(U_shift_left(rest, u32(min(places, {{ finfo(T).nexp }}))), divisor.significand);
     }
     return T_copysign(T_ldexp(T_from_U(rest), divisor.exponent), a);
 }

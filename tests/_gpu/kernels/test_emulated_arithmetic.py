@@ -179,3 +179,8 @@ def test_a_long_expression_gives_the_same_bits_in_a_loop_as_stored(rng, axis):
         xp.synchronize(stored)
         for consume in (xp.sum, xp.cumulative_sum):
             assert_same(consume(xp.exp(x) - x[0], axis=axis), np.asarray(consume(stored, axis=axis)))
+
+
+def test_remainders_whose_neighbours_take_more_steps(no_64_bit_types, rng):
+    a, b = np.ldexp(rng.uniform(0.5, 1, 64), rng.integers(0, 1000, 64)), rng.uniform(1, 100, 64)
+    assert_same(xp.asarray(a) % xp.asarray(b), a % b)
