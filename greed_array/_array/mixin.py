@@ -1,6 +1,7 @@
 """What the classes that make up the array object share."""
 
 from typing import Any, Self
+from weakref import ref
 
 from .._core.values import ArrayBase, Node, Value
 from .._ops.outputs import stored_in
@@ -17,6 +18,8 @@ class ArrayMixin(ArrayBase):
             return self
         array = object.__new__(type(self))
         array._value = value
+        if type(value) is Node:
+            value.holder = ref(array)
         return array
 
     def _deliver(self, value: Value, out: Any, casting: str = "same_kind") -> Self:

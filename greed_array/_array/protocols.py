@@ -92,9 +92,7 @@ class ForeignProtocols(ArrayMixin):
         return hooks.export_dlpack(self._value, stream, max_version, dl_device, copy)
 
     def __copy__(self) -> Self:
-        duplicate = object.__new__(type(self))
-        duplicate._value = elementwise.convert(self._value, self._value.dtype)
-        return duplicate
+        return self._wrap(elementwise.convert(self._value, self._value.dtype))
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self.__copy__()

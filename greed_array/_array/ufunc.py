@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypedDict, Unpack
+from weakref import ref
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from .._core.dtypes import NUMBER_TYPES, DType
 from .._core.elementwise import apply, as_dtype, full
 from .._core.layout import Axes
 from .._core.ops import OPS
+from .._core.values import Node
 from .._ops import operators
 from .._ops.conversion import operands_for, operands_of, value_of
 from .._ops.outputs import check_cast
@@ -20,8 +22,6 @@ from .arguments import as_array, as_arrays
 from .array import Array, wrap
 from .outputs import delivered
 from .ufunc_at import applied_at, reduced_at
-
-_new = object.__new__
 
 
 class Options(TypedDict, total=False):
@@ -103,7 +103,9 @@ class ufunc:
         assert self._op is not None
         if type(target) is not Array:
             return False
-        target._value = operators.in_place(self._op, target._value, operands_of(target, other)[1])
+        target._value = value = operators.in_place(self._op, target._value, operands_of(target, other)[1])
+        if type(value) is Node:
+            value.holder = ref(target)
         return True
 
     def _computed(self, operands: list[Any], dtype: DType | None, casting: str, wanted: Any) -> tuple[Any, ...]:
@@ -199,9 +201,7 @@ class UnaryUfunc(ufunc):
     def __call__(self, x: Any, /, out: Any = None, **options: Unpack[Options]) -> Array:  # type: ignore[override]
         if out is not None or options:
             return self._call((x,), out, options)  # type: ignore[no-any-return]
-        result = _new(Array)
-        result._value = self._compute(x._value if type(x) is Array else value_of(x))
-        return result
+        return wrap(self._compute(x._value if type(x) is Array else value_of(x)))
 
 
 class BinaryUfunc(ufunc):
@@ -210,11 +210,11 @@ class BinaryUfunc(ufunc):
     def __call__(self, x1: Any, x2: Any, /, out: Any = None, **options: Unpack[Options]) -> Array:  # type: ignore[override]
         if out is not None or options:
             return self._call((x1, x2), out, options)  # type: ignore[no-any-return]
-        result = _new(Array)
-        if type(x1) is Array and type(x2) is Array:
-            result._value = self._compute(x1._value, x2._value)
-        elif type(x1) is Array and type(x2) in NUMBER_TYPES:
-            result._value = self._compute(x1._value, x2)
-        else:
-            result._value = self._compute(*operands_of(x1, x2))
-        return result
+        if type(x1) is Array:
+            if type(x2) is Array:
+                return wrap(self._compute(x1._value, x2._value))
+            if type(x2) in NUMBER_TYPES:
+                return wrap(self._compute(x1._value, x2))
+        elif type(x2) is Array and type(x1) in NUMBER_TYPES:
+            return wrap(self._compute(x1, x2._value))
+        return wrap(self._compute(*operands_of(x1, x2)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._core.dtypes import DType
 from .._core.values import Scalar, Value, View
-from .support import array_of, positions_like, primitive, result_like
+from .support import array_of, primitive, result_like
 
 
 @primitive

@@ -21,12 +21,12 @@ def matmul(a: Value, b: Value) -> View:
     """`a @ b` for values of one dtype."""
     shape, work, reuse = _measure(a.shape, b.shape, a.dtype.kind in "fc")
     a, b = memory.stored(a), memory.stored(b)
-    saving = placement.saving_after(a.device, work, max(a.storage.saving, b.storage.saving))
+    saving = placement.saving_after(a.device, work, max(placement.saving_of(a), placement.saving_of(b)))
     product = placement.executor_for_product(saving, a, b, reuse).matmul(
         a.restrided((1, *a.shape), (0, *a.strides)) if len(a.shape) == 1 else a,
         b.restrided((*b.shape, 1), (*b.strides, 0)) if len(b.shape) == 1 else b,
     )
-    product.storage.saving = saving
+    placement.keep_saving(product.storage, saving)
     return product if product.shape == shape else product.in_shape(shape)
 
 

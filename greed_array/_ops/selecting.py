@@ -118,7 +118,7 @@ def put(target: View, indices: Any, values: Any, mode: str = "raise") -> None:
 def repeated(a: Any, repeats: Any, axis: int | None) -> View:
     """NumPy's `repeat`."""
     value, axis = with_axis(value_of(a, repeats._value.device if isinstance(repeats, ArrayBase) else None), axis)
-    counts = index_value(repeats, value.device)
+    counts = index_value(int(repeats) if type(repeats) is float else repeats, value.device)
     if counts is None:
         raise TypeError(f"repeats must be integers, not {getattr(repeats, 'dtype', type(repeats).__name__)}")
     if not layout.broadcasts_to(counts.shape, (value.shape[axis],)):

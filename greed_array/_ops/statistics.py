@@ -10,7 +10,7 @@ from .._core.elementwise import apply, as_dtype, widened
 from .._core.errors import UnsupportedError
 from .._core.layout import Axes
 from .._core.ops import OPS
-from .._core.values import Value
+from .._core.values import ArrayBase, Value
 from .conversion import number_like, value_for
 from .outputs import checked_output
 from .reducing import mask_of, reduced
@@ -59,6 +59,8 @@ def total(
     fold: Literal["sum", "prod"], a: Any, axis: Axes, dtype: Any, out: Any, keepdims: bool, initial: Any, where: Any
 ) -> Value:
     """A sum or a product. Integers accumulate in 64 bits."""
+    if dtype is None and out is None and isinstance(a, ArrayBase) and a._value.dtype.kind in "fc":
+        return folded(fold, a._value, axis, keepdims, initial, where)
     value = _terms(a, dtype, out)
     dtype = working_dtype(value, dtype, out) or dtypes.summed(value.dtype)
     return folded(fold, widened(value, dtype), axis, keepdims, initial, where)

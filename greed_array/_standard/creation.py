@@ -1,5 +1,6 @@
 """The standard's creation functions. Fills are deferred, so one that is only consumed takes no memory."""
 
+import cmath
 import math
 import operator
 from collections.abc import Callable, Sequence
@@ -15,6 +16,7 @@ from .._core.elementwise import apply, as_dtype, convert, ramp
 from .._core.errors import UnsupportedError
 from .._core.layout import Shape
 from .._core.ops import OPS
+from .._core.quiet import QUIET
 from .._core.values import Value, host_view
 from .._ops.conversion import each_value, from_object, host_dtype, moved, refuse_missing, value_of
 from .._ops.devices import resolve_device
@@ -232,6 +234,23 @@ def full_like(
     return _filled(result, asarray(fill_value, result.dtype, device=result.device))
 
 
+def _precisions(start: Any, stop: Any) -> tuple[DType, DType]:
+    """The dtype in which `linspace` computes between these ends, and its result's."""
+    if type(start) in (int, float) and type(stop) in (int, float):
+        return dtypes.float64, dtypes.default_for(float)
+    types = [
+        each if type(each) in NUMBER_TYPES else (each if isinstance(each, Array) else np.asarray(each)).dtype
+        for each in (start, stop)
+    ]
+    wide = dtypes.canonical(np.promote_types(np.result_type(*types, 1.0), np.float32))
+    own = [
+        each.dtype if isinstance(each, Array) else host_dtype(each.dtype)
+        for each in (start, stop)
+        if isinstance(each, Array | np.ndarray)
+    ]
+    return wide, dtypes.common([*own, complex if wide.kind == "c" else float])
+
+
 def linspace(
     start: Any,
     stop: Any,
@@ -251,44 +270,31 @@ def linspace(
     count = operator.index(num)
     if count < 0:
         raise ValueError(f"the number of samples must be non-negative, not {count}")
-    ends = [
-        each if type(each) in NUMBER_TYPES or hasattr(each, "dtype") else np.asarray(each) for each in (start, stop)
-    ]
-    wide = np.result_type(*[each if type(each) in NUMBER_TYPES else each.dtype for each in ends], 1.0)
-    wide = dtypes.canonical(np.promote_types(wide, np.float32))
-    if dtype is None:
-        own = [
-            each.dtype if isinstance(each, Array) else host_dtype(each.dtype)
-            for each in (start, stop)
-            if isinstance(each, Array | np.ndarray)
-        ]
-        dtype = dtypes.common([*own, complex if wide.kind == "c" else float])
-    dtype = dtypes.canonical(dtype)
-    target = resolve_device(device or next((each.device for each in ends if isinstance(each, Array)), None))
-    intervals = count - bool(endpoint)
-    if any(np.ndim(each) for each in ends):
-        first, last = (asarray(each, wide, device=target) for each in ends)
+    wide, natural = _precisions(start, stop)
+    dtype = natural if dtype is None else dtypes.canonical(dtype)
+    target = resolve_device(device or next((each.device for each in (start, stop) if isinstance(each, Array)), None))
+    intervals, has_end = count - bool(endpoint), endpoint and count > 1
+    if all(type(each) in NUMBER_TYPES or not np.ndim(each) for each in (start, stop)):
+        layout.as_axis(axis, 1)
+        first, last = _number(start), _number(stop)
+        step = _step(first, last, max(intervals, 1), wide)
+        result = wrap(elementwise.progression(target, count, first, step, wide, dtype, last if has_end else None))
+    else:
+        first, last = asarray(start, wide, device=target), asarray(stop, wide, device=target)
         step = (last - first) / max(intervals, 1)
         samples = arange(count, dtype=dtypes.real_of(wide), device=target)[(..., *[None] * step.ndim)] * step + first
-        if endpoint and count > 1:
+        if has_end:
             samples[-1] = last
-        result = wrap(memory.stored(samples._value).moved(0, layout.as_axis(axis, samples.ndim)))
-        result = (wrap(apply(OPS["floor"], result._value)) if dtype.kind in "iu" else result).astype(dtype, copy=False)
-    else:
-        layout.as_axis(axis, 1)
-        first, last = map(_number, ends)
-        step = _step(first, last, max(intervals, 1), wide)
-        exact_end = last if endpoint and count > 1 else None
-        result = wrap(elementwise.progression(target, count, first, step, wide, dtype, exact_end))
+        moved_samples = memory.stored(samples._value).moved(0, layout.as_axis(axis, samples.ndim))
+        result = wrap(as_dtype(apply(OPS["floor"], moved_samples) if dtype.kind in "iu" else moved_samples, dtype))
     return (result, step if intervals > 0 else math.nan) if retstep else result
 
 
-def _step(start: complex, stop: complex, intervals: int, dtype: DType) -> Any:
+def _step(start: Any, stop: Any, intervals: int, dtype: DType) -> Any:
     """The step as a Python number, rounded as NumPy's is in `dtype`. Unlike NumPy's, it never overflows on the way."""
-    with np.errstate(all="ignore"):
-        first, last = np.array([start, stop], dtype)
-        step = (last - first) / intervals
-        return (step if np.isfinite(step) else last / intervals - first / intervals).item()
+    first, last = dtype.type(start), dtype.type(stop)
+    step = QUIET.copy().run(lambda: (last - first) / intervals).item()
+    return step if cmath.isfinite(step) else stop / intervals - start / intervals
 
 
 def meshgrid(
