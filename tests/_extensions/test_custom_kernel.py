@@ -135,5 +135,5 @@ def test_built_in_functions_work_on_float64():
     values = np.array([0.5, 1, 2])
     wave = xp.elementwise_kernel("x", "sin(x) * exp(x) + pow(x, 1.5)")
     assert_close(wave(xp.asarray(values)), np.sin(values) * np.exp(values) + values**1.5, 1e-15)
-    with pytest.raises(xp.KernelCompileError, match="inverseSqrt"):
-        xp.elementwise_kernel("x", "inverseSqrt(x)")(xp.asarray(values))
+    with pytest.raises(xp.KernelCompileError, match="degrees"):
+        xp.elementwise_kernel("x", "degrees(x)")(xp.asarray(values))
