@@ -120,6 +120,11 @@ def _sorted(xp: Any, x: Any) -> Any:
     return xp.sort(x), xp.argsort(x)
 
 
+def _sparse_products(xp: Any, a: Any, x: Any) -> Any:
+    matrix = xp.sparse.csr_array(xp.where(a.real > 0, a, 0))
+    return matrix @ x[:, 0], matrix @ x
+
+
 def _fft(xp: Any, x: Any) -> Any:
     return xp.fft.fft(x)
 
@@ -188,6 +193,9 @@ CHECKS = [
     Check("matmul", "a Gram matrix", lambda xp, x: x.T @ x, [(9001, 19)], _INEXACT),
     Check("matmul", "matrix and vector", lambda xp, a, v: (a @ v, v @ a), [(700, 700), (700,)], _INEXACT),
     Check("matmul", "a batch of small products", _product, [(300, 7, 5), (300, 5, 9)], _INEXACT),
+    Check("sparse", "products with a vector and a matrix", _sparse_products, [(90, 300), (300, 3)], _INEXACT),
+    Check("distance", "all pairs", lambda xp, x: (xp.distance.cdist(x, x), xp.distance.pdist(x)), [(70, 11)]),
+    Check("distance", "nearest points", lambda xp, a, b: xp.distance.nearest(a, b, 2)[0], [(30, 3), (2001, 3)]),
     Check("fft", "a power of two", _fft, [(33, 512)], _COMPLEX),
     Check("fft", "a smooth length", _fft, [(33, 420)], _COMPLEX),
     Check("fft", "a prime length", _fft, [(5, 1009)], _COMPLEX),

@@ -36,7 +36,7 @@ def vector_for(name: str, obj: Any, length: int, operator: LinearOperator, dtype
     if isinstance(obj, list | tuple) and (double or dtype is not None):
         obj = np.asarray(obj)
     vector = on_device(obj, operator._device, dtype)
-    if vector.shape not in ((length,), (length, 1)):
+    if vector.size != length or vector.shape[1:] not in ((), (1,)):
         raise ValueError(f"shapes of A {operator.shape} and {name} {vector.shape} are incompatible")
     common = dtypes.floating(dtypes.promote(vector.dtype, operator.dtype or vector.dtype))
     return astype(reshape(vector, (length,)), common, copy=False)

@@ -2,8 +2,11 @@
 
 import warnings
 from collections.abc import Callable
-from math import isfinite
+from itertools import pairwise
+from math import inf, isfinite
 from typing import Any
+
+import numpy as np
 
 from ..._array.array import Array
 from ..._standard.creation import empty, zeros, zeros_like
@@ -94,22 +97,34 @@ def cg(
     return start + scale * correction, maxiter
 
 
-def _gmres_cycle(multiply: Product, basis: Array, steps: int, reduction: float) -> tuple[Array, list[float]]:
-    """The best correction for a unit residual in `basis[0]`, and what was left of that residual after each step."""
-    hessenberg = zeros((steps + 1, steps), dtype=basis.dtype, device=basis.device)
-    for step in range(steps):
-        hessenberg[: step + 1, step], hessenberg[step + 1, step] = extend_basis(basis, step + 1, multiply(basis[step]))
+def _gmres_cycle(multiply: Product, basis: Array, looks: list[int], reduction: float) -> tuple[Array, list[float]]:
+    """The best correction for a unit residual in `basis[0]`, and what was left of that residual after each step.
+
+    It waits for the device after each number of steps in `looks`, which ends with the whole cycle's.
+    """
+    hessenberg = zeros((looks[-1] + 1, looks[-1]), dtype=basis.dtype, device=basis.device)
+    for start, stop in pairwise([0, *looks]):
+        for step in range(start, stop):
+            column = extend_basis(basis, step + 1, multiply(basis[step]))
+            hessenberg[: step + 1, step], hessenberg[step + 1, step] = column
+        weights, residuals = _least_residual(hessenberg[: stop + 1, :stop], reduction)
+        if len(residuals) < stop or residuals[-1] <= reduction:
+            break
+    return weights @ basis[: weights.size], residuals
+
+
+def _least_residual(hessenberg: Array, reduction: float) -> tuple[Array, list[float]]:
+    """The weights of the fewest basis vectors that reach `reduction`, and the residual with each number of them."""
+    steps = hessenberg.shape[1]
     rotation, triangle = qr(hessenberg, mode="complete")
     rotated = conjugated(rotation[0])
     tails = sqrt(flip(cumulative_sum(flip(abs(rotated[1:]) ** 2))))
     residuals, pivots = stack([tails, abs(triangle.diagonal()) / vector_norm(hessenberg, axis=0)]).tolist()
     used = 0
     # Steps past convergence are dropped, and so are those past the end of the Krylov space.
-    while used < steps and pivots[used] > epsilon(basis.dtype) and (not used or residuals[used - 1] > reduction):
+    while used < steps and pivots[used] > epsilon(hessenberg.dtype) and (not used or residuals[used - 1] > reduction):
         used += 1
-    if not used:
-        return zeros_like(basis[0]), []
-    return solve(triangle[:used, :used], rotated[:used]) @ basis[:used], residuals[:used]
+    return solve(triangle[:used, :used], rotated[:used]), residuals[:used]
 
 
 def gmres(
@@ -145,13 +160,17 @@ def gmres(
     margin = 1.0
     while True:
         residual = b - multiply(x)
-        guided = precondition(residual)
-        size, guided_size, side = stack([vector_norm(each) for each in (residual, guided, b)]).tolist()
-        if size <= goal or left <= 0 or not (guided_size and isfinite(guided_size)):
+        size, side = stack([vector_norm(residual), vector_norm(b)]).tolist()
+        if size <= goal or left <= 0:
             return x, 0 if size <= goal else maxiter
+        guided = precondition(residual)
+        if not 0 < (guided_size := size if M is None else float(vector_norm(guided))) < inf:
+            return x, maxiter
         basis[0], reduction = guided / guided_size, margin * goal / size
         steps = min(restart, left) if counts_steps else restart
-        correction, residuals = _gmres_cycle(lambda vector: precondition(multiply(vector)), basis, steps, reduction)
+        # A good preconditioner may finish in the first few steps.
+        looks = [each for each in (1, 4) if each < steps and M is not None and left == maxiter] + [steps]
+        correction, residuals = _gmres_cycle(lambda vector: precondition(multiply(vector)), basis, looks, reduction)
         if not residuals:
             return x, maxiter
         x = x + guided_size * correction
@@ -159,5 +178,5 @@ def gmres(
         # The preconditioned residual may reach its goal before the true one does.
         margin = margin / 4 if residuals[-1] <= reduction else 1.0
         if callback is not None:
-            for report in [x] if callback_type == "x" else [each * guided_size / side for each in residuals]:
+            for report in [x] if callback_type == "x" else np.multiply(residuals, guided_size / side):
                 callback(report)
