@@ -32,10 +32,14 @@ var<storage, read_write> fault: array<u32>;
 
 const WORKGROUP_SIZE = 256u;
 const SLOTS = {{ slots }}u;
-// The words of an entry that this stage fills.
+// The words of an entry that this stage fills, and those that get more than carries.
 const WORDS = {{ words }}u;
+const HELD = {{ held }}u;
 
 var<workgroup> held: array<atomic<u32>, SLOTS>;
+# if stage == "scale"
+var<workgroup> is_needless: u32;
+# endif
 # if not fits
 // The word that a slot belongs to, plus 1.
 var<workgroup> owners: array<atomic<u32>, SLOTS>;
@@ -74,43 +78,38 @@ fn piece_of(term: T, piece: u32, bin: u32, scale: u32) -> vec2<u32> {
 
 # set atomic = "atomic" ~ {"count": "Add", "sum": "Add", "digits": "Add", "or": "Or", "xor": "Xor"}.get(stage, "Max")
 # if stage == "digits"
-// What the next word gets if adding `bits` has made a signed sum wrap. That is rare, as digits have 8 bits to spare.
-fn carry_of(old: u32, bits: u32) -> u32 {
-    let sum = old + bits;
-    return select(0u, select(256u, 0u - 256u, bits >= 0x80000000u), ((old ^ sum) & (bits ^ sum)) >= 0x80000000u);
-}
-
-fn to_table(word: u32, bits: u32) {
-    var rest = bits;
-    for (var next = word; rest != 0u; next++) {
-        rest = select(carry_of(atomicAdd(&table[next], rest), rest), 0u, (next + 1u) % WORDS == 0u);
-    }
-}
-
-fn to_slot(slot: u32, word: u32, bits: u32) {
-    let carry = carry_of(atomicAdd(&held[slot], bits), bits);
-    if carry != 0u && (word + 1u) % WORDS != 0u {
-        to_table(word + 1u, carry);
-    }
-}
-# else
-fn to_table(word: u32, bits: u32) {
-    if bits != 0u {
-        {{ atomic }}(&table[place_of(word)], bits);
-    }
-}
-
-fn to_slot(slot: u32, word: u32, bits: u32) { {{ atomic }}(&held[slot], bits); }
+// Whether adding `bits` has made a signed sum wrap. That is rare, as digits have 8 bits to spare.
+fn wraps(old: u32, bits: u32) -> bool { return ((old ^ (old + bits)) & (bits ^ (old + bits))) >= 0x80000000u; }
 # endif
 
-fn deposit(bin: u32, piece: vec2<u32>, thread: u32) {
-    let word = bin * WORDS + piece.x;
-    if piece.y == 0u {
-        return;
+// Follows up the atomic that found `old` in a word, or in its slot. It is apart, so that several can be under way.
+fn carry(word: u32, old: u32, bits: u32) {
+    # if stage == "digits"
+    if wraps(old, bits) {
+        let amount = select(256u, 0u - 256u, bits >= 0x80000000u);
+        var pending = true;
+        for (var step = 1u; step < WORDS; step++) {
+            if pending && word % WORDS + step < WORDS {
+                pending = wraps(atomicAdd(&table[word + step], amount), amount);
+            }
+        }
     }
+    # endif
+}
+
+fn flush(word: u32, bits: u32) {
+    if bits != 0u {
+        carry(word, {{ atomic }}(&table[place_of(word)], bits), bits);
+    }
+}
+
+// Returns what was there before.
+fn deposit(bin: u32, piece: vec2<u32>, thread: u32) -> u32 {
     # if fits
-    to_slot((word << params.spread) | (thread & ((1u << params.spread) - 1u)), word, piece.y);
+    let slot = ((piece.x * params.bins + bin) << params.spread) | (thread & ((1u << params.spread) - 1u));
+    return {{ atomic }}(&held[slot], piece.y);
     # else
+    let word = bin * WORDS + piece.x;
     let slot = word % SLOTS;
     var owner = atomicLoad(&owners[slot]);
     if owner == 0u {
@@ -118,10 +117,9 @@ fn deposit(bin: u32, piece: vec2<u32>, thread: u32) {
         owner = select(attempt.old_value, word + 1u, attempt.exchanged);
     }
     if owner == word + 1u {
-        to_slot(slot, word, piece.y);
-    } else {
-        to_table(word, piece.y);
+        return {{ atomic }}(&held[slot], piece.y);
     }
+    return {{ atomic }}(&table[place_of(word)], piece.y);
     # endif
 }
 
@@ -129,11 +127,14 @@ fn deposit(bin: u32, piece: vec2<u32>, thread: u32) {
 fn run(group: u32, thread: u32) {
     let shared_scale = {{ "common_scale()" if is_fixed else "0u" }};
     # if stage == "scale"
-    if shared_scale != 0u {
+    if thread == 0u {
+        is_needless = shared_scale;
+    }
+    if workgroupUniformLoad(&is_needless) != 0u {
         return;
     }
     # endif
-    let used = {{ "(params.bins * WORDS) << params.spread" if fits else "SLOTS" }};
+    let used = {{ "(params.bins * HELD) << params.spread" if fits else "SLOTS" }};
     for (var first = 0u; first < used; first += WORKGROUP_SIZE) {
         atomicStore(&held[first + thread], 0u);
         # if not fits
@@ -144,6 +145,7 @@ fn run(group: u32, thread: u32) {
 
     let start = row(0u);
     let last = params.count - 1u;
+    var missed = false;
     for (var tile = group * params.span; tile < (group + 1u) * params.span; tile++) {
         # for turn in range(turns)
         let index{{ turn }} = (tile * {{ turns }}u + {{ turn }}u) * {{ 256 // lanes }}u + thread / {{ lanes }}u;
@@ -156,20 +158,25 @@ fn run(group: u32, thread: u32) {
         let scale{{ turn }} = {{ "scale_for(bin%d, shared_scale)" % turn if is_fixed and stage == "digits" else "0u" }};
         # endfor
         # for turn in range(turns)
-        if bin{{ turn }} >= params.bins {
-            if params.fault_code != 0u {
-                fault[params.fault_code % arrayLength(&fault)] = params.fault_code;
-            }
-        } else if index{{ turn }} <= last && thread < {{ 256 // lanes * lanes }}u {
-            # if stage == "count"
-            deposit(bin{{ turn }}, vec2(0u, 1u), thread);
-            # else
-            for (var piece = thread % {{ lanes }}u; piece < {{ pieces }}u; piece += {{ lanes }}u) {
-                deposit(bin{{ turn }}, piece_of(term{{ turn }}, piece, bin{{ turn }}, scale{{ turn }}), thread);
-            }
-            # endif
-        }
+        missed |= bin{{ turn }} >= params.bins;
+        let counts{{ turn }} = bin{{ turn }} < params.bins && index{{ turn }} <= last && thread < {{ 256 // lanes * lanes }}u;
         # endfor
+        for (var sweep = 0u; sweep < {{ pieces // lanes }}u; sweep++) {
+            # for turn in range(turns)
+            # if stage == "count"
+            let piece{{ turn }} = vec2(0u, 1u);
+            # else
+            let piece{{ turn }} = piece_of(term{{ turn }}, sweep + thread % {{ lanes }}u, bin{{ turn }}, scale{{ turn }});
+            # endif
+            var old{{ turn }} = 0u;
+            if counts{{ turn }} && piece{{ turn }}.y != 0u {
+                old{{ turn }} = deposit(bin{{ turn }}, piece{{ turn }}, thread);
+            }
+            # endfor
+            # for turn in range(turns)
+            carry(bin{{ turn }} * WORDS + piece{{ turn }}.x, old{{ turn }}, piece{{ turn }}.y);
+            # endfor
+        }
     }
     workgroupBarrier();
 
@@ -179,16 +186,23 @@ fn run(group: u32, thread: u32) {
     for (var first = 0u; first < select(used, 0u, others == 0u); first += WORKGROUP_SIZE) {
         let slot = first + thread;
         if slot < used && (slot & others) != 0u {
-            to_slot(slot & ~others, slot >> params.spread, atomicLoad(&held[slot]));
+            let own = slot >> params.spread;
+            let bits = atomicLoad(&held[slot]);
+            carry(own % params.bins * WORDS + own / params.bins, {{ atomic }}(&held[slot & ~others], bits), bits);
         }
     }
     workgroupBarrier();
     for (var word = thread; word < params.bins * WORDS; word += WORKGROUP_SIZE) {
-        to_table(word, atomicLoad(&held[word << params.spread]));
+        if word % WORDS < HELD {
+            flush(word, atomicLoad(&held[(word % WORDS * params.bins + word / WORDS) << params.spread]));
+        }
     }
     # else
     for (var slot = thread; slot < SLOTS; slot += WORKGROUP_SIZE) {
-        to_table(atomicLoad(&owners[slot]) - 1u, atomicLoad(&held[slot]));
+        flush(atomicLoad(&owners[slot]) - 1u, atomicLoad(&held[slot]));
     }
     # endif
+    if missed && params.fault_code != 0u {
+        fault[params.fault_code % arrayLength(&fault)] = params.fault_code;
+    }
 }

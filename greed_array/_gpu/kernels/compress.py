@@ -7,7 +7,7 @@ from ..._core import dtypes
 from ..._core.dtypes import DType
 from ..._core.layout import Shape
 from ..._core.values import Value, View
-from ..codegen.expression import Access, Step, result_dtype
+from ..codegen.expression import Form, result_dtype
 from ..codegen.fusion import divisor, lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -41,7 +41,7 @@ def marks_of(gpu: Context, mask: Value, room: int) -> Marks:
         return Marks(gpu.zeros((tiles * _THREADS,), dtypes.uint32), gpu.zeros((tiles,), dtypes.uint32), 0)
     marks = gpu.expression(mask, size, own_buffers=2)
     bits, ends = gpu.empty((tiles * _THREADS,), dtypes.uint32), gpu.empty((tiles,), dtypes.uint32)
-    kernel, parameters = gpu.plan(_plan_marks, marks.steps, marks.accesses, mask.shape)
+    kernel, parameters = gpu.plan(_plan_marks, marks.form, mask.shape)
     # Both launches share the download's submit.
     gpu.runtime.stream.hold_next()
     kernel.launch(tiles, [*marks.buffers, bits, ends], size, *parameters, *marks.offsets, *marks.numbers)
@@ -55,7 +55,7 @@ def compacted(gpu: Context, marks: Marks, value: Value) -> View:
     out = gpu.empty((marks.total,), value.dtype)
     if marks.total:
         source = gpu.expression(value, value.size, own_buffers=3)
-        kernel, parameters = gpu.plan(_plan_compaction, source.steps, source.accesses, value.shape)
+        kernel, parameters = gpu.plan(_plan_compaction, source.form, value.shape)
         marks.launch(kernel, source.buffers, [out], *parameters, *source.offsets, *source.numbers)
     return out
 
@@ -77,12 +77,12 @@ def nonzero(gpu: Context, mask: Value, dtype: DType) -> list[Value]:
     return [*outs]
 
 
-def _plan_marks(gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape) -> Plan:
-    fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)), 4)
+def _plan_marks(gpu: Context, form: Form, shape: Shape) -> Plan:
+    fused, parameters = lay_out(form.steps, form.accesses, shape, (), range(len(shape)), 4)
     return gpu.kernel("scan/mark", operand=fused), parameters
 
 
-def _plan_compaction(gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape) -> Plan:
-    fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
-    turns = 2 if gpu.is_heavy(steps, _HEAVY) else 8
-    return gpu.kernel("scan/compact", T=result_dtype(steps), operand=fused, turns=turns), parameters
+def _plan_compaction(gpu: Context, form: Form, shape: Shape) -> Plan:
+    fused, parameters = lay_out(form.steps, form.accesses, shape, (), range(len(shape)))
+    turns = 2 if gpu.is_heavy(form.steps, _HEAVY) else 8
+    return gpu.kernel("scan/compact", T=result_dtype(form.steps), operand=fused, turns=turns), parameters

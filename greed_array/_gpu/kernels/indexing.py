@@ -126,9 +126,18 @@ def _plan_gather(
 
 def _plan_scatter(gpu: Context, form: Form, shape: Shape, walks: tuple[Strides, ...]) -> Plan:
     steps, accesses = form.steps, (*form.accesses, *[Access(None, int32, shape, strides) for strides in walks])
+    dtype, turns, count = result_dtype(steps), _turns(gpu, steps), prod(shape)
+    # The last axes, as far as they are not indexed and lie densely in the target.
+    axis = len(shape)
+    while axis and not walks[0][axis - 1] and walks[1][axis - 1] == prod(shape[axis:]):
+        axis -= 1
+    if dtype.itemsize < 4 <= (length := prod(shape[axis:])):
+        fused, parameters = lay_out(steps, accesses, shape, range(axis), range(axis, len(shape)))
+        words = (length - 2) // (4 // dtype.itemsize) + 2
+        threads, kernel = count // length * words, gpu.kernel("indexing/scatter_runs", T=dtype, operand=fused)
+        return kernel, -(-threads // _THREADS), (threads, length, *divisor(words), *parameters)
     fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
-    turns, count = _turns(gpu, steps), prod(shape)
-    kernel = gpu.kernel("indexing/scatter", T=result_dtype(steps), operand=fused, turns=turns)
+    kernel = gpu.kernel("indexing/scatter", T=dtype, operand=fused, turns=turns)
     return kernel, -(-count // (_THREADS * turns)), (count, *parameters)
 
 

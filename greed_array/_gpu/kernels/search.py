@@ -5,7 +5,7 @@ from math import prod
 from ..._core import dtypes
 from ..._core.layout import Shape
 from ..._core.values import Value, View
-from ..codegen.expression import Access, Step, result_dtype
+from ..codegen.expression import Form, result_dtype
 from ..codegen.fusion import lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -18,9 +18,9 @@ _HEAVY = 60
 _WANTED_GROUPS = 2048
 _MAX_SPAN = 64
 _TREE_BYTES = 1 << 14
-_TURNS = 4
-# A haystack that the tree does not hold is searched by blocks of this size.
-_BLOCK_BYTES = 64
+_TURNS = 2
+# A haystack that the tree does not hold is searched by blocks of this many keys.
+_BLOCK = 16
 # Past this size, the last keys of the blocks are copied together if there are needles enough.
 _CACHED_BYTES = 1 << 21
 
@@ -30,12 +30,12 @@ def search(gpu: Context, haystack: Value, needles: Value, right: bool) -> View:
     if count := out.size:
         haystack = gpu.resident(haystack)
         length, width = haystack.size, haystack.dtype.itemsize
-        block = _BLOCK_BYTES // width if length * width > _TREE_BYTES else 1
+        block = _BLOCK if length * width > _TREE_BYTES else 1
         summary = haystack[block - 1 :: block] if block > 1 else haystack
-        if length * width > _CACHED_BYTES and count >= summary.size:
+        if length * width > _CACHED_BYTES and 4 * count >= summary.size:
             summary = gpu.copy(summary)
         fused = gpu.expression(needles, count, own_buffers=3)
-        kernel, groups, sizes, parameters = gpu.plan(_plan, fused.steps, fused.accesses, needles.shape, summary.size)
+        kernel, groups, sizes, parameters = gpu.plan(_plan, fused.form, needles.shape, summary.size)
         walks = (block, length, summary.offset, summary.strides[0], haystack.offset, haystack.strides[0])
         own = (*sizes, *walks, right, *ordering(haystack.dtype, False).flips)
         buffers = [*fused.buffers, summary, haystack, out]
@@ -43,9 +43,8 @@ def search(gpu: Context, haystack: Value, needles: Value, right: bool) -> View:
     return out
 
 
-def _plan(
-    gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape, length: int
-) -> tuple[Kernel, int, tuple[int, ...], tuple[int, ...]]:
+def _plan(gpu: Context, form: Form, shape: Shape, length: int) -> tuple[Kernel, int, tuple[int, ...], tuple[int, ...]]:
+    steps, accesses = form.steps, form.accesses
     dtype, count = result_dtype(steps), prod(shape)
     fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
     turns = 1 if gpu.is_heavy(steps, _HEAVY) else _TURNS

@@ -20,10 +20,12 @@ _THREADS = 256
 _HEAVY = 60
 # Enough workgroups to fill a large GPU. Each adds its own slots to the table, so more would cost.
 _WANTED_GROUPS = 1024
-# Bounds a thread's loop.
-_MAX_SPAN = 512
-# A workgroup's slots. Many leave few workgroups on a core, so they are used only where they then hold the table.
-_FEW_SLOTS, _MANY_SLOTS = 2048, 8192
+# The tiles that repay setting up a workgroup, and those that bound a thread's loop.
+_MIN_SPAN, _MAX_SPAN = 4, 512
+# A workgroup's slots come in these steps, up to a limit: the more it has, the fewer workgroups share a core.
+_SLOT_STEP, _MAX_SLOTS = 2048, 8192
+# For a table that they cannot hold.
+_CACHE_SLOTS = 1024
 # The logarithm of the most slots that one word gets: one for each bank of workgroup memory.
 _MAX_SPREAD = 5
 # From this many floats on, looking for a common scale costs less than finding each bin's.
@@ -95,7 +97,7 @@ def combine_in_table(gpu: Context, target: View, scheme: Scheme, labels: Value, 
 def _grid(size: int, tile: int) -> tuple[int, int]:
     """The workgroups, and the tiles of each."""
     tiles = -(-size // tile)
-    span = min(-(-tiles // _WANTED_GROUPS), _MAX_SPAN)
+    span = min(max(-(-tiles // _WANTED_GROUPS), _MIN_SPAN), _MAX_SPAN, tiles)
     return -(-tiles // span), span
 
 
@@ -140,9 +142,11 @@ def _plan_tally(
     bins: int,
 ) -> tuple[Kernel, int, tuple[int, ...]]:
     fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
-    words, many = bins * stage.words, min(_MANY_SLOTS, gpu.traits.workgroup_bytes // (4 * _THREADS) * _THREADS)
-    fits = words <= many
-    slots = many if fits and words > _FEW_SLOTS else _FEW_SLOTS
+    # A float's top word only takes carries.
+    held = stage.words - (scheme.is_scaled and stage.name == "digits")
+    words = bins * held
+    slots = -(-words // _SLOT_STEP) * _SLOT_STEP
+    fits = slots <= min(_MAX_SLOTS, gpu.traits.workgroup_bytes // 4 - 4 * (stage.name == "scale"))
     turns = 1 if gpu.is_heavy(steps, _HEAVY) else 4
     kernel = gpu.kernel(
         "bins/tally",
@@ -152,9 +156,10 @@ def _plan_tally(
         operand=fused,
         pitch=scheme.pitch,
         words=stage.words,
+        held=held,
         pieces=stage.pieces,
         fits=fits,
-        slots=slots,
+        slots=slots if fits else _CACHE_SLOTS,
         turns=turns,
     )
     groups, span = _grid(prod(shape), turns * (_THREADS if fits else _THREADS // stage.pieces))

@@ -108,7 +108,7 @@ def test_each_sum_is_accurate_on_its_own_scale_and_the_same_in_any_order(rng, dt
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-@pytest.mark.parametrize("bins", [2, 6000])
+@pytest.mark.parametrize("bins", [2, 1000, 6000])
 def test_sums_on_a_common_scale_are_rounded_once(rng, monkeypatch, dtype, bins):
     monkeypatch.setattr(tally, "_WORTH_SURVEYING", 0)
     labels = np.where(rng.random(40_000) < 0.6, 1, rng.integers(0, bins, 40_000))
