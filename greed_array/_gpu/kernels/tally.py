@@ -9,7 +9,7 @@ from ..._core.dtypes import DType, int32
 from ..._core.layout import Shape, Strides
 from ..._core.locking import lock
 from ..._core.values import Value, View
-from ..codegen.expression import Access, Step
+from ..codegen.expression import Access, Form
 from ..codegen.fusion import lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -103,16 +103,14 @@ def _grid(size: int, tile: int) -> tuple[int, int]:
 
 def _survey(gpu: Context, floats: View, table: View, place: int, is_target: bool) -> None:
     fused = gpu.expression(floats, floats.size, own_buffers=1)
-    kernel, parameters = gpu.plan(_plan_survey, fused.steps, fused.accesses, floats.shape, floats.dtype)
+    kernel, parameters = gpu.plan(_plan_survey, fused.form, floats.shape, floats.dtype)
     groups, span = _grid(floats.size, 4 * _THREADS)
     operand = (*parameters, *fused.offsets, *fused.numbers)
     kernel.launch(groups, [*fused.buffers, table], floats.size, span, place, is_target, *operand)
 
 
-def _plan_survey(
-    gpu: Context, steps: tuple[Step, ...], accesses: tuple[Access, ...], shape: Shape, dtype: DType
-) -> tuple[Kernel, tuple[int, ...]]:
-    fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
+def _plan_survey(gpu: Context, form: Form, shape: Shape, dtype: DType) -> tuple[Kernel, tuple[int, ...]]:
+    fused, parameters = lay_out(form.steps, form.accesses, shape, (), range(len(shape)))
     return gpu.kernel("bins/survey", T=dtype, operand=fused), parameters
 
 
@@ -121,10 +119,11 @@ def _tally(
 ) -> None:
     shape = (terms or labels).shape
     fused = gpu.expression(labels, prod(shape), own_buffers=4)
-    accesses = (*fused.accesses, Access(None, int32, shape, terms.strides)) if terms else fused.accesses
     operand = (*fused.offsets, *([terms.offset] if terms else []), *fused.numbers)
     for stage in scheme.stages:
-        kernel, groups, parameters = gpu.plan(_plan_tally, scheme, stage, fused.steps, accesses, shape, bins)
+        kernel, groups, parameters = gpu.plan(
+            _plan_tally, scheme, stage, fused.form, shape, terms and terms.strides, bins
+        )
         reads_table = scheme.is_scaled or stage.name == "rest"
         buffers = [*fused.buffers, *([terms] if terms else []), *[table] * (1 + reads_table)]
         with lock:
@@ -133,21 +132,17 @@ def _tally(
 
 
 def _plan_tally(
-    gpu: Context,
-    scheme: Scheme,
-    stage: _Stage,
-    steps: tuple[Step, ...],
-    accesses: tuple[Access, ...],
-    shape: Shape,
-    bins: int,
+    gpu: Context, scheme: Scheme, stage: _Stage, form: Form, shape: Shape, term_strides: Strides | None, bins: int
 ) -> tuple[Kernel, int, tuple[int, ...]]:
-    fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
+    walks = () if term_strides is None else (Access(None, int32, shape, term_strides),)
+    fused, parameters = lay_out(form.steps, (*form.accesses, *walks), shape, (), range(len(shape)))
     # A float's top word only takes carries.
     held = stage.words - (scheme.is_scaled and stage.name == "digits")
     words = bins * held
     slots = -(-words // _SLOT_STEP) * _SLOT_STEP
-    fits = slots <= min(_MAX_SLOTS, gpu.traits.workgroup_bytes // 4 - 4 * (stage.name == "scale"))
-    turns = 1 if gpu.is_heavy(steps, _HEAVY) else 4
+    # Workgroup memory holds a flag besides.
+    fits = slots <= _MAX_SLOTS and 4 * slots < gpu.traits.workgroup_bytes
+    turns = 1 if gpu.is_heavy(form.steps, _HEAVY) else 4
     kernel = gpu.kernel(
         "bins/tally",
         stage=stage.name,

@@ -6,6 +6,7 @@ import pytest
 import greed_array as xp
 from greed_array._array.array import wrap
 from greed_array._core import memory
+from greed_array._core.settings import OPTIONAL_FEATURES
 from greed_array._core.values import Scalar
 from greed_array._gpu.kernels import bins as planner
 from greed_array._gpu.kernels import tally
@@ -89,7 +90,7 @@ def test_a_bad_index_is_reported(each_executor, op):
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-@pytest.mark.parametrize("op", ["add", "minimum", "maximum"])
+@pytest.mark.parametrize("op", ["add", "minimum", "maximum", "fmin", "fmax"])
 def test_special_floats(each_executor, op, dtype):
     special = np.array([np.nan, np.inf, -np.inf, 1.5, -1.5, np.finfo(dtype).max, *([0.0, -0.0] * (op == "add"))], dtype)
     pairs = np.stack(np.meshgrid(special, special), -1).reshape(-1, 2)
@@ -129,6 +130,13 @@ def test_long_integers_in_many_bins_and_a_common_one(rng, op):
     labels = np.where(rng.random(30_000) < 0.6, 1, rng.integers(0, 9000, 30_000))
     for terms in (sample(rng, 30_000, "int64"), np.full(30_000, -(2**62) + 1)):
         check_at(op, sample(rng, 9000, "int64"), labels, terms)
+
+
+@pytest.mark.parametrize(("op", "dtype"), [("add", "float64"), ("add", "int64"), ("maximum", "float64")])
+def test_with_emulated_types_and_the_least_limits(rng, op, dtype):
+    with xp.config(disable_features=OPTIONAL_FEATURES, limits="webgpu"):
+        for bins in (40, 3000):
+            check_at(op, exact(rng, (bins,), dtype), rng.integers(0, bins, 5000), exact(rng, (5000,), dtype))
 
 
 def test_labels_out_of_range_are_skipped_and_empty_bins_hold_the_identity(each_executor):

@@ -3,6 +3,7 @@ import pytest
 
 import greed_array as xp
 from greed_array._array.array import wrap
+from greed_array._core.settings import OPTIONAL_FEATURES
 from greed_array._gpu.kernels import keys, radix, search
 from greed_array._ops import ordering
 from greed_array._ops.conversion import value_of
@@ -133,6 +134,15 @@ def test_selection_at_each_size(each_executor, rng, shape):
     data = sample(rng, shape, "float32")
     for ranks in ([0], list(range(0, shape[-1], -(-shape[-1] // 6))), []):
         check_selection(data, ranks)
+
+
+def test_selection_and_distinct_elements_with_emulated_types_and_the_least_limits(rng):
+    data = awkward(rng, (LONG,), "int64")
+    with xp.config(disable_features=OPTIONAL_FEATURES, limits="webgpu"):
+        check_selection(data, [5, 3000])
+        for each in (data, data % 99):
+            for got, want in zip(xp.unique_all(xp.asarray(each)), np.unique_all(each)):
+                assert_same(got, want)
 
 
 def test_searchsorted_with_many_needles_in_a_long_haystack(rng, monkeypatch):
