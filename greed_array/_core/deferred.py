@@ -51,10 +51,11 @@ def enlist(node: Node) -> None:
 def underlying(operand: Operand) -> Node | Storage | None:
     """The deferred node or the computed storage that an operand reads."""
     if type(operand) is View:
-        storage = operand.storage
-        return storage if storage.pending is None else storage.pending
+        view = operand
+        return view.storage if view.storage.pending is None else view.storage.pending
     if type(operand) is Node:
-        return operand if operand.stored is None else operand.stored.storage
+        node = operand
+        return node if node.stored is None else node.stored.storage
     return operand.view.storage if type(operand) is Table else None
 
 

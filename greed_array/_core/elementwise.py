@@ -15,6 +15,10 @@ from .values import Node, Operand, Ramp, Scalar, Value, View
 
 def apply(op: Op, *operands: Any) -> Value:
     """`op` over values and Python scalars, at least one of them a value."""
+    return _applied(op, operands)
+
+
+def _applied(op: Op, operands: tuple[Any, ...]) -> Value:
     types: tuple[Any, ...] = (settings.default_float,)
     device: Any = None
     shape: Shape = ()

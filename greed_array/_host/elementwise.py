@@ -19,6 +19,8 @@ from .._core.values import HostArray, Ramp, Scalar, Storage, Value, View, host_v
 from . import special_cases
 from .support import array_of
 
+_array, _ndarray = np.array, np.ndarray
+
 
 def run(device: Device, signature: Signature, args: Sequence[Any], shape: Shape) -> View:
     """The `map` primitive. Small arrays spend most of their time here, so it counts and silences for itself."""
@@ -29,15 +31,16 @@ def run(device: Device, signature: Signature, args: Sequence[Any], shape: Shape)
     for arg in args:
         kind, dtype = type(arg), inputs[len(arrays)]
         if kind is View:
-            array = arg.numpy() if arg._array is None else arg._array
-            arrays.append(array if arg.dtype is dtype else QUIET.copy().run(array.astype, dtype))
+            view = arg
+            array = view.numpy() if view._array is None else view._array
+            arrays.append(array if view.dtype is dtype else QUIET.copy().run(array.astype, dtype))
         elif kind is Ramp:
             arrays.append(_ramp(arg))
         else:
-            arrays.append(np.array(arg.number if kind is Scalar else coerce(arg, dtype), dtype))
+            arrays.append(_array(arg.number if kind is Scalar else coerce(arg, dtype), dtype))
     result = QUIET.copy().run(_function(signature), *arrays)
-    if type(result) is not np.ndarray:
-        result = np.array(result, signature.output)
+    if type(result) is not _ndarray:
+        result = _array(result, signature.output)
     if result.shape != shape or not result.flags.c_contiguous:
         filled = np.empty(shape, signature.output)
         filled[...] = result

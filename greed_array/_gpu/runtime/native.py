@@ -229,17 +229,18 @@ class Connection:
     def _encode_pass(self, encoder: Handle, dispatches: Sequence[Dispatch], descriptor: Any) -> None:
         compute = lib.wgpuCommandEncoderBeginComputePass(encoder, descriptor)
         try:
-            current = None
+            set_group, set_immediates = lib.wgpuComputePassEncoderSetBindGroup, lib.wgpuComputePassEncoderSetImmediates
+            dispatch, current = lib.wgpuComputePassEncoderDispatchWorkgroups, None
             for pipeline, group, parameters, offset, width, height in dispatches:
                 if pipeline is not current:
                     lib.wgpuComputePassEncoderSetPipeline(compute, pipeline)
                     current = pipeline
-                lib.wgpuComputePassEncoderSetBindGroup(compute, 0, group, 0, NULL)
+                set_group(compute, 0, group, 0, NULL)
                 if offset is None:
-                    lib.wgpuComputePassEncoderSetImmediates(compute, 0, parameters, len(parameters))
+                    set_immediates(compute, 0, parameters, len(parameters))
                 else:
-                    lib.wgpuComputePassEncoderSetBindGroup(compute, 1, self._parameter_group, 1, (offset,))
-                lib.wgpuComputePassEncoderDispatchWorkgroups(compute, width, height, 1)
+                    set_group(compute, 1, self._parameter_group, 1, (offset,))
+                dispatch(compute, width, height, 1)
             lib.wgpuComputePassEncoderEnd(compute)
         finally:
             lib.wgpuComputePassEncoderRelease(compute)

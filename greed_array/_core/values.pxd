@@ -1,0 +1,30 @@
+# C types for the optional compiled build of the module beside this file.
+
+cdef class Storage:
+    cdef object __weakref__
+    cdef public object host, buffer, owner, unchecked, fault
+    cdef public Node pending
+    cdef public Storage mirror
+    cdef public double saving
+    cdef public Py_ssize_t waits
+    cdef public list readers
+    cdef public frozenset as_source
+
+cdef class View:
+    cdef public object device, dtype, shape, strides, offset, _array
+    cdef public Storage storage
+
+    cpdef numpy(self)
+    cpdef overlaps(self, View other)
+    cpdef coincides(self, View other)
+
+cdef class Scalar:
+    cdef public object number, dtype
+
+cdef class Node:
+    cdef object __weakref__
+    cdef public object device, signature, args, dtype, shape, holder, promised
+    cdef public Py_ssize_t weight, uses
+    cdef public frozenset sources
+    cdef public View stored
+    cdef public list readers

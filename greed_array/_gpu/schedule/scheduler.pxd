@@ -1,0 +1,22 @@
+# C types for the optional compiled build of the module beside this file.
+cimport cython
+from ..._core.values cimport Node, Scalar, Storage, View
+from ..codegen.expression cimport Expression
+
+cdef class Scheduler:
+    cdef object _gpu, _runtime, _writes, _seen_holding
+    cdef list _reductions
+    cdef public bint is_behind
+    cdef bint _is_freeing
+
+    @cython.locals(expression=Expression, node=Node)
+    cdef _flatten(self, list values, size, room, bint takes_sides)
+    cpdef store(self, Node node)
+    @cython.locals(node=Node)
+    cdef _store_together(self, list nodes)
+    cdef _record(self, Node node, View result)
+    cdef _map(self, Expression expression, list values, View target)
+    cpdef settle(self, View target)
+    cdef _store_readers(self, View target)
+
+cdef bint _reads_other_positions(Expression expression, View target)

@@ -1,0 +1,6 @@
+# C types for the optional compiled build of the module beside this file.
+cimport cython
+from .._core.values cimport Scalar, Storage, View
+
+@cython.locals(view=View, arrays=list)
+cpdef run(device, signature, args, shape)
