@@ -12,13 +12,17 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-MODULES = """
-    _core/values _core/deferred _core/dtypes _core/elementwise _core/memory _core/placement
-    _host/elementwise _host/support _ops/operators _ops/reducing _array/array _array/ufunc
-    _gpu/primitive _gpu/residence _gpu/codegen/expression _gpu/schedule/graph _gpu/schedule/scheduler _gpu/kernels/map
-    _gpu/runtime/kernel _gpu/runtime/native _gpu/runtime/pool _gpu/runtime/runtime _gpu/runtime/stream
-    _gpu/runtime/transfers
-""".split()
+MODULES = {
+    "_core": ["values", "deferred", "dtypes", "elementwise", "memory", "placement"],
+    "_host": ["elementwise", "support"],
+    "_gpu": ["primitive", "residence", "executor"],
+    "_gpu.codegen": ["expression"],
+    "_gpu.schedule": ["graph", "scheduler"],
+    "_gpu.kernels": ["map", "reduce"],
+    "_gpu.runtime": ["kernel", "native", "pool", "runtime", "stream", "transfers"],
+    "_ops": ["operators", "reducing", "products"],
+    "_array": ["array"],
+}
 
 
 def compile_in_place() -> None:
@@ -27,10 +31,8 @@ def compile_in_place() -> None:
 
     # The code is mostly calls to Python, so more optimisation would only double the wait.
     flags = [] if os.name == "nt" else ["-O1", "-g0"]
-    extensions = [
-        Extension(f"greed_array.{name.replace('/', '.')}", [f"greed_array/{name}.py"], extra_compile_args=flags)
-        for name in MODULES
-    ]
+    names = [f"greed_array.{package}.{name}" for package, members in MODULES.items() for name in members]
+    extensions = [Extension(name, [name.replace(".", "/") + ".py"], extra_compile_args=flags) for name in names]
     # The annotations are for mypy. C types are in the .pxd files.
     directives = {"language_level": 3, "annotation_typing": False, "auto_pickle": False}
     jobs = os.cpu_count() or 1

@@ -1,6 +1,6 @@
 """Creating, storing, reading and writing values, wherever they live."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from math import prod
 
 import numpy as np
@@ -50,8 +50,12 @@ def stored(value: Value) -> View:
     return value if isinstance(value, View) else value.stored or promised_view(value)
 
 
-def launch(values: Iterable[Value]) -> None:
+def launch(values: Sequence[Value]) -> None:
     """Queues the work behind `values`, together where they have operands in common."""
+    if len(values) == 1:
+        if not placement.is_on_host(values[0]):
+            values[0].device._gpu.scheduler.compute(values)
+        return
     on_gpu = [value for value in values if not placement.is_on_host(value)]
     for device in {value.device for value in on_gpu}:
         device._gpu.scheduler.compute([value for value in on_gpu if value.device is device])
@@ -68,15 +72,15 @@ def begin_write(work: float, target: View, *operands: Value | Scalar) -> Executo
 
     Unless no other thread has `target`, hold `lock` until the write is done, or its storage may move in between.
     """
-    executor = _writer(work, target, *operands)
+    executor = _writer(work, target, operands)
     if executor is not target.device._host:
         target.device._gpu.scheduler.settle(target)
     return executor
 
 
-def _writer(work: float, target: View, *operands: Value | Scalar) -> Executor:
+def _writer(work: float, target: View, operands: tuple[Value | Scalar, ...]) -> Executor:
     """The executor for a write, with the target's storage moved there."""
-    if layout.repeats_elements(target.shape, target.strides):
+    if target.shape and layout.repeats_elements(target.shape, target.strides):
         raise ValueError(
             f"assignment destination of shape {target.shape} is read-only: it is a broadcast or a sliding window, "
             "whose positions share elements; write to a copy"
@@ -108,10 +112,15 @@ def assign(target: View, value: Value | Scalar) -> None:
         value = convert(value, target.dtype)
     # A host target is small, so it moves only for a GPU value.
     with lock:
-        executor = _writer(0, target, value)
+        executor = _writer(0, target, (value,))
         if executor is target.device._host:
-            executor.assign(target, value)
-            if type(value) is View and (value.storage.saving or target.storage.saving):
-                placement.carry_saving(target, value)
+            assign_on_host(target, value)
         else:
             target.device._gpu.scheduler.write(target, value if isinstance(value, Scalar) else gpu_operand(value))
+
+
+def assign_on_host(target: View, value: Value | Scalar) -> None:
+    """The last step of `assign`, for a target that `begin_write` has readied and a value of its dtype."""
+    target.device._host.assign(target, value)
+    if type(value) is View and (value.storage.saving or target.storage.saving):
+        placement.carry_saving(target, value)

@@ -26,6 +26,8 @@ class Signature:
     weight: int = field(init=False)
     # NumPy's time for one element, in float32 additions.
     host_work: int = field(init=False)
+    # The host executor keeps its function here.
+    on_host: Callable[..., Any] | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
         self.weight = 1 + self.cost // 24

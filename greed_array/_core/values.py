@@ -166,7 +166,9 @@ class View:
         return (
             self.storage is other.storage
             and self.dtype is other.dtype
-            and (self.offset, self.shape, self.strides) == (other.offset, other.shape, other.strides)
+            and self.offset == other.offset
+            and self.shape == other.shape
+            and self.strides == other.strides
         )
 
     def _byte_range(self) -> tuple[int, int]:
@@ -175,6 +177,8 @@ class View:
 
     def __getitem__(self, key: Any) -> View:
         """Basic indexing: integers, slices, None and one ellipsis."""
+        if key is Ellipsis:
+            return self
         items = key if type(key) is tuple else (key,)
         extents, steps = self.shape, self.strides
         shape: Shape = ()

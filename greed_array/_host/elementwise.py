@@ -38,7 +38,10 @@ def run(device: Device, signature: Signature, args: Sequence[Any], shape: Shape)
             arrays.append(_ramp(arg))
         else:
             arrays.append(_array(arg.number if kind is Scalar else coerce(arg, dtype), dtype))
-    result = QUIET.copy().run(_function(signature), *arrays)
+    function = signature.on_host
+    if function is None:
+        function = signature.on_host = _function(signature)
+    result = QUIET.copy().run(function, *arrays)
     if type(result) is not _ndarray:
         result = _array(result, signature.output)
     if result.shape != shape or not result.flags.c_contiguous:
@@ -83,7 +86,12 @@ def _ramp(ramp: Ramp) -> HostArray:
 
 
 def assign(target: View, value: Value | Scalar) -> None:
-    source = array_of(value)
+    """The primitive. It casts nothing, and so has no warnings to silence."""
+    tally.host_ops += 1
+    start = trace.events is not None and perf_counter()
+    source = value.number if isinstance(value, Scalar) else array_of(value)
     # NumPy's own overlap check misses 1-D operands whose strides differ.
-    overlapping = isinstance(value, View) and value.storage is target.storage
-    target.numpy()[...] = source.copy() if overlapping else source
+    overlapping = isinstance(value, View) and value.overlaps(target)
+    target.numpy()[...] = np.copy(source) if overlapping else source
+    if start:
+        trace.record("host", "assign", start)

@@ -9,7 +9,7 @@ class NumpyExecutor:
 
     map = staticmethod(elementwise.run)
     progression = staticmethod(primitive(elementwise.progression))
-    assign = staticmethod(primitive(elementwise.assign))
+    assign = staticmethod(elementwise.assign)
     reduce = staticmethod(primitive(reductions.reduce))
     matmul = staticmethod(primitive(reductions.matmul))
     scan = staticmethod(primitive(scans.scan))

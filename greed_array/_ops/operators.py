@@ -79,10 +79,12 @@ def in_place(op: Op, target: Value, other: Any) -> Value:
         result = binary(op, view, other)
         if result.dtype is not view.dtype:
             result = elementwise.convert(result, view.dtype)
-        if executor is view.device._host:
+        if executor is not view.device._host:
+            executor.assign(view, result)
+        elif isinstance(result, Node):
             memory.assign(view, result)
         else:
-            executor.assign(view, result)
+            memory.assign_on_host(view, result)
     return view
 
 

@@ -45,7 +45,7 @@ class Kernel:
 
     def __init__(self, shader: Shader, runtime: Runtime) -> None:
         self.shader = shader
-        self._runtime = runtime
+        self._runtime, self._pool, self._stream = runtime, runtime.pool, runtime.stream
         self._pipelines: dict[tuple[bool, ...], Handle] = {}
         self._refusal: str | None = None
 
@@ -63,16 +63,16 @@ class Kernel:
         for view in views:
             key.append(view.storage.buffer)
         with lock:
-            group, writable, nbytes = runtime.pool.bind(tuple(key))
+            group, writable, nbytes = self._pool.bind(tuple(key))
             pipeline = self._pipelines.get(writable) or self._compile(writable)
             if runtime.index_faults.is_watching:
                 runtime.index_faults.propagate(views, shader.writable)
             if trace.events is None:
                 traffic = nbytes if nbytes < groups * _GROUP_TRAFFIC else groups * _GROUP_TRAFFIC
-                runtime.stream.dispatch(pipeline, group, parameters, shader.uses_immediates, groups, traffic)
+                self._stream.dispatch(pipeline, group, parameters, shader.uses_immediates, groups, traffic)
             else:
-                runtime.stream.flush()
-                runtime.stream.dispatch(pipeline, group, parameters, shader.uses_immediates, groups, 0)
+                self._stream.flush()
+                self._stream.dispatch(pipeline, group, parameters, shader.uses_immediates, groups, 0)
                 runtime.flush_timed(Event("kernel", shader.label, time.perf_counter(), None, _bytes_of(views)))
 
     def _compile(self, writable: tuple[bool, ...]) -> Handle:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from math import prod
-from weakref import WeakSet
+from weakref import WeakSet, ref
 
 from ..._core import layout, ops
 from ..._core.counters import tally
@@ -130,13 +130,17 @@ class Scheduler:
 
     def compute(self, values: Sequence[Value]) -> None:
         with lock:
-            nodes = [part for part in map(underlying, values) if type(part) is Node]
-            self._store_all(nodes if len(nodes) < 2 else list(dict.fromkeys(nodes)))
+            if len(values) == 1:
+                part = underlying(values[0])
+                if type(part) is Node:
+                    self._store_together([part])
+            else:
+                self._store_all(list(dict.fromkeys([part for part in map(underlying, values) if type(part) is Node])))
             if self.is_behind:
                 self.catch_up()
 
     def _store_all(self, nodes: list[Node]) -> None:
-        for company in [nodes] if len(nodes) == 1 else costs.companies(nodes, inlining.MAX_RESULTS):
+        for company in costs.companies(nodes, inlining.MAX_RESULTS):
             while company := [node for node in company if node.stored is None]:
                 self._store_together(company)
 
@@ -159,7 +163,7 @@ class Scheduler:
         """Makes `result` the node's elements from now on."""
         if node.stored is not None:
             return
-        promised = node.promised_storage
+        promised = node.promised and node.promised()
         if promised is None:
             result.storage.readers = node.readers
         else:
@@ -191,7 +195,8 @@ class Scheduler:
         if not size:
             return
         values: list[Operand] = [value, *others]
-        takes_sides = value.shape == target.shape and target.dtype.itemsize >= 4 and target.is_contiguous
+        is_large = size > _ALWAYS_INLINE
+        takes_sides = is_large and value.shape == target.shape and target.dtype.itemsize >= 4 and target.is_contiguous
         expression = self._flatten(values, size, self._gpu.traits.storage_buffers - 1, takes_sides)
         if _reads_other_positions(expression, target):
             self._assign_by_copy(target, expression, values)
@@ -241,6 +246,8 @@ class Scheduler:
         storage = target.storage
         if storage.pending is not None:
             self.store(storage.pending)
+        if not storage.readers:
+            return
         count = len(graph.waiting(storage.readers))
         if not count:
             del storage.readers[:]
@@ -252,7 +259,7 @@ class Scheduler:
         ):
             self._store_all(due)
             del due
-        storage.readers[:] = [reader for reader in storage.readers if graph.waiting((reader,))]
+        storage.readers[:] = map(ref, dict.fromkeys(graph.waiting(storage.readers)))
 
     def write(self, target: View, value: Value | Scalar) -> None:
         if prod(target.shape) == 1 and settings.fusion and self._queue_element(target, value):
