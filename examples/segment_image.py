@@ -31,7 +31,7 @@ misses = np.linalg.norm(found[:, None] - centres, axis=2).min(axis=1)
 print(f"{count} cells of mean area {float(xp.mean(areas)):.0f}, each within {misses.max():.1f} pixels of a true one")
 assert count == len(centres) and misses.max() < 3
 
-figure = Figure(figsize=(12, 4.2), layout="constrained")
+figure = Figure(figsize=(12, 4.5), layout="constrained")
 left, middle, right = figure.subplots(1, 3, subplot_kw={"xticks": [], "yticks": []})
 left.imshow(xp.asnumpy(image), cmap="gray")
 middle.imshow(xp.asnumpy(flat), cmap="gray")

@@ -10,6 +10,16 @@ var<storage, read_write> out: Elements<T>;
 fn lesser(a: U, b: U) -> U { return {{ "min(a, b)" if U == uint32 else "U_minimum(a, b)" }}; }
 fn greater(a: U, b: U) -> U { return {{ "max(a, b)" if U == uint32 else "U_maximum(a, b)" }}; }
 
+// A loop keeps this rare path short, at the price of an array in memory. A variable is cleared on entry to its
+// function, so this one has a function to itself.
+fn keys_at_an_edge(place: Place) -> array<U, {{ count }}> {
+    var keys = array<U, {{ count }}>();
+    for (var tap = 0u; tap < params.taps; tap++) {
+        keys[tap] = key_of(seen_anywhere(place, tap));
+    }
+    return keys;
+}
+
 fn chosen(place: Place) -> T {
     # for tap in range(count)
     var key{{ tap }} = U(0);
@@ -19,11 +29,7 @@ fn chosen(place: Place) -> T {
         key{{ tap }} = key_of(seen_inside(place, {{ tap }}u));
         # endfor
     } else {
-        // A loop keeps this rare path short, at the price of an array in memory.
-        var keys = array<U, {{ count }}>();
-        for (var tap = 0u; tap < params.taps; tap++) {
-            keys[tap] = key_of(seen_anywhere(place, tap));
-        }
+        let keys = keys_at_an_edge(place);
         # for tap in range(count)
         key{{ tap }} = keys[{{ tap }}];
         # endfor

@@ -69,7 +69,7 @@ def for_each_axis(argument: Any, count: int, name: str) -> list[Any]:
 def chosen_axes(axes: Axes, ndim: int) -> tuple[int, ...]:
     if axes is None:
         return tuple(range(ndim))
-    chosen = [operator.index(axis) for axis in (axes if np.iterable(axes) else [axes])]  # type: ignore
+    chosen = [operator.index(axis) for axis in (axes if np.iterable(axes) else [axes])]
     for axis in chosen:
         if not -ndim <= axis < ndim:
             raise ValueError(f"specified axis: {axis} is out of range")

@@ -10,6 +10,7 @@ from ..._array.array import Array, wrap
 from ..._core import dtypes, elementwise
 from ..._core.values import HostArray
 from ..._core.windows import Combiner, Window
+from ..._ops.binning import bin_counts
 from ..._standard.creation import asarray, ones, zeros, zeros_like
 from ..._standard.searching import where
 from .arguments import ArrayLike, Axes, Integers, chosen_axes, footprint_window, for_each_axis, on_host, real_image
@@ -99,9 +100,7 @@ def _flooded(seeds: Array, mask: Array | None, connectivity: HostArray) -> Array
     labels, count = connected(
         ones(seeds.shape, dtype=seeds.dtype, device=seeds.device) if mask is None else mask, connectivity
     )
-    reached = zeros(count + 1, dtype=dtypes.bool_, device=seeds.device)
-    reached[labels * seeds] = True
-    reached[0] = False
+    reached = wrap(bin_counts(where(seeds & (labels > 0), labels, -1)._value, count + 1)) > 0
     return seeds | reached[labels]
 
 

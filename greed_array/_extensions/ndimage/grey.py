@@ -29,10 +29,9 @@ class _Element(NamedTuple):
     axes: Axes
 
     def _apply(self, which: Extreme, x: ArrayLike, output: Output) -> Array:
-        size, footprint, structure, *rest = self
-        if size is None and footprint is None and structure is None:
+        if self.size is None and self.footprint is None and self.structure is None:
             raise ValueError("size, footprint, or structure must be specified")
-        return extremes(which, x, size, footprint, structure, output, *rest, flipped=which == "maximum")  # type: ignore
+        return extremes(which, x, output=output, flipped=which == "maximum", **self._asdict())
 
     def erode(self, x: ArrayLike, output: Output = None) -> Array:
         return self._apply("minimum", x, output)

@@ -15,7 +15,6 @@ from .arguments import (
     Axes,
     Integers,
     Modes,
-    boundary_of,
     chosen_axes,
     footprint_window,
     for_each_axis,
@@ -184,24 +183,17 @@ def _of_rank(
     if footprint is None and size is None:
         raise RuntimeError("no footprint or filter size provided")
     footprint = np.ones(for_each_axis(size, len(axes), "size"), bool) if footprint is None else on_host(footprint) != 0
-    # Only an extreme may have a mode for each axis.
-    window = footprint_window(x.shape, footprint, "footprint", axes, origin, mode if isinstance(mode, str) else "wrap")
-    rank = rank_among(window.count)
-    if not -window.count <= rank < window.count:
-        raise RuntimeError(f"rank not within filter footprint size: {rank} of {window.count}")
-    rank %= window.count
-    if rank in (0, window.count - 1):
-        in_order = sorted(axes)
-        origins, modes = (dict(zip(axes, for_each_axis(each, len(axes), "mode"))) for each in (origin, mode))
-        origin, mode = (
-            [origins[axis] for axis in in_order],
-            mode if isinstance(mode, str) else [modes[axis] for axis in in_order],
-        )
-        return extremes(
-            "maximum" if rank else "minimum", x, None, footprint, None, output, mode, cval, origin, in_order
-        )
+    count = int(footprint.sum())
+    rank = rank_among(count)
+    if not -count <= rank < count:
+        raise RuntimeError(f"rank not within filter footprint size: {rank} of {count}")
+    rank %= count
+    # Here a footprint's dimensions follow the array's axes, but a box's would follow `axes`.
+    if rank in (0, count - 1) and list(axes) == sorted(axes):
+        return extremes("maximum" if rank else "minimum", x, None, footprint, None, output, mode, cval, origin, axes)
+    window = footprint_window(x.shape, footprint, "footprint", axes, origin, mode)
     destination = Destination(output, x.shape, x.dtype)
-    working, fill = _holding(x.dtype, boundary_of(mode), cval)
+    working, fill = _holding(x.dtype, window.boundary, cval)
     return destination.deliver(wrap(ranked(elementwise.as_dtype(x._value, working), window, rank, fill)))
 
 

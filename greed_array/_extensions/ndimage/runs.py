@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from ..._array.array import Array, wrap
 from ..._core import layout
 from ..._core.dtypes import DType, Number
-from ..._core.windows import Boundary
+from ..._core.windows import Boundary, Combiner
 from .arguments import Integers, Modes, boundary_of, for_each_axis, line_window, placed, start_of
 from .results import cast, computed_as
 from .sliding import combined
@@ -47,7 +47,8 @@ def over_runs(
     x: Array, what: Literal["mean", "minimum", "maximum"], run: Run, fill: Number, working: DType, dtype: DType
 ) -> Array:
     axis, size, start, boundary = run
-    combiner, divisor = ("sum", size) if what == "mean" else (what, 1)
+    combiner: Combiner = "sum" if what == "mean" else what
+    divisor = size if what == "mean" else 1
     if size <= _LONGEST_DIRECT or not x.size:
         window = line_window(x.shape, axis, size, start, boundary)
         return computed_as(

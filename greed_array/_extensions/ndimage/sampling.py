@@ -56,7 +56,7 @@ def interpolated(
     margin = _MARGIN if prefilter and order > 1 and mode in ("nearest", "grid-constant") else 0
 
     def of_real(x: Array, cval: float, dtype: DType) -> Array:
-        working = dtype if not order and _copies_exactly(x, dtype, cval) else working_dtype(x.dtype, dtype)
+        working = dtype if taps == 1 and _copies_exactly(x, dtype, cval) else working_dtype(x.dtype, dtype)
         if not x.size or 0 in sampling.shape:
             return rounded(full(sampling.shape, cval, dtype=working, device=x.device), dtype)
         if margin:
@@ -70,7 +70,7 @@ def interpolated(
             if where.dtype is working is dtypes.float32 and not margin and order % 2 and max(x.shape) < 1 << 24:
                 precision = working
             operands = [elementwise.as_dtype(where, precision)]
-        lost = nan if order and mode in ("nearest", "grid-constant") else cval
+        lost = nan if taps > 1 and mode in ("nearest", "grid-constant") else cval
         executor = placement.executor_for(_TAP_WORK * taps * prod(sampling.shape), x._value, *operands)
         fills = (dtypes.coerce(cval, working), dtypes.coerce(lost, working))
         place = operands[0] if operands else where

@@ -50,7 +50,7 @@ def _impulse_response(order: int, precision: DType) -> HostArray:
     response = np.ones(1)
     for pole in _POLES[order]:
         response = np.convolve(response, (1 - pole) / (1 + pole) * pole**distances)
-    return response[response.size // 2 + distances]
+    return response.take(response.size // 2 + distances)
 
 
 def coefficients(x: Array, order: int, axes: Iterable[int], mode: str, dtype: DType) -> Array:

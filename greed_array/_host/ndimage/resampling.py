@@ -39,7 +39,7 @@ def _weights(fractions: HostArray, order: int) -> list[HostArray]:
 
 def _coordinates(where: Value | Affine, axis: int, block: tuple[slice, ...], precision: DType) -> HostArray:
     if not isinstance(where, Affine):
-        return array_of(where)[(axis, *block)]  # type: ignore[no-any-return]
+        return np.asarray(array_of(where)[axis][block])
     total = np.array([where.offset[axis]], precision)
     for positions, shift, factor in zip(np.ogrid[block], where.shift, where.matrix[axis]):
         total = total + (positions.astype(precision) + shift) * factor if factor else total
