@@ -18,6 +18,7 @@ MODES: dict[str, Boundary] = {
     "mirror": "mirror",
     "reflect": "reflect",
 }
+PERIODIC = frozenset({"wrap", "grid-wrap", "mirror", "reflect"})
 # A coordinate this far outside is past the reach of every spline.
 FAR = 8
 

@@ -1,4 +1,5 @@
 // Finds a coordinate of type C among the elements of an axis, under each mode of _core/resampling.py.
+// Modes share kernels, but only `periodic` ones hold the division, which is long where C is emulated.
 
 struct Params { mode: u32 }
 
@@ -17,9 +18,9 @@ struct Location {
 // A coordinate outside [0, extent - 1], brought near it. Which way a reflection leaves it decides ties at order 0.
 fn brought_near(coordinate: C, extent: i32, whole_period: i32) -> C {
     let length = C_from_int32(extent);
-    if params.mode == NEAREST || params.mode == GRID_CONSTANT {
-        return C_minimum(C_maximum(coordinate, C(-{{ far }})), C_add(length, C({{ far }})));
-    }
+    # if not periodic
+    return C_minimum(C_maximum(coordinate, C(-{{ far }})), C_add(length, C({{ far }})));
+    # else
     let period = C_from_int32(whole_period);
     let distance = C_abs(coordinate);
     let left = C_subtract(distance, C_multiply(period, C_trunc(C_divide(distance, period))));
@@ -36,6 +37,7 @@ fn brought_near(coordinate: C, extent: i32, whole_period: i32) -> C {
         return C_select(C_subtract(back, C(1)), onward, C_less(onward, length));
     }
     return C_select(onward, back, before);
+    # endif
 }
 
 fn locate(given: C, last: C, extent: i32, period: i32) -> Location {

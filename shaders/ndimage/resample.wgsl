@@ -60,6 +60,13 @@ fn weights_at(fraction: T) -> array<T, {{ width }}> {
     # if order == 1
     let first = T_subtract(T(1), fraction);
     return array(first, T_subtract(T(1), first));
+    # elif emulated
+    var weights = array<T, {{ width }}>();
+    var pieces = array({% for piece in pieces %}{% for each in piece %}T({{ each }}), {% endfor %}{% endfor %});
+    for (var term = params.zero; term < {{ width * width }}u; term++) {
+        weights[term / {{ width }}u] = T_fma(weights[term / {{ width }}u], fraction, pieces[term]);
+    }
+    return weights;
     # else
     var weights = array<T, {{ width }}>();
     # for piece in pieces
@@ -74,7 +81,7 @@ fn weights_at(fraction: T) -> array<T, {{ width }}> {
 }
 # endif
 
-// The innermost two axes are unrolled.
+// The innermost two axes are unrolled, unless T is `emulated` and so slow to compile.
 # macro visit(depth, taps)
 # if depth == axes | length
 {
@@ -99,8 +106,8 @@ fn weights_at(fraction: T) -> array<T, {{ width }}> {
     total = term;
     # endif
 }
-# elif order and depth + 2 < axes | length
-for (var tap{{ depth }} = 0; tap{{ depth }} < {{ width }}; tap{{ depth }}++) {
+# elif order and (emulated or depth + 2 < axes | length)
+for (var tap{{ depth }} = {{ "params.zero" if emulated else "0u" }}; tap{{ depth }} < {{ width }}u; tap{{ depth }}++) {
     {{ visit(depth + 1, taps + ["tap%d" % depth]) }}
 }
 # else

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._core.dtypes import DType, Number
 from ..._core.layout import contiguous_strides
-from ..._core.resampling import FAR, MODES, Affine, Sampling, period, spline_pieces
+from ..._core.resampling import FAR, MODES, PERIODIC, Affine, Sampling, period, spline_pieces
 from ..._core.values import HostArray, Value, View
 from ..._core.windows import folded
 from ..support import array_of, primitive, result_like
@@ -15,7 +15,7 @@ from .blocks import BLOCK, blocks
 
 def _brought_near(coordinates: HostArray, extent: int, mode: str) -> HostArray:
     """See shaders/ndimage/locate.wgsl."""
-    if mode in ("constant", "nearest", "grid-constant"):
+    if mode not in PERIODIC:
         return np.asarray(np.clip(coordinates, -FAR, extent + FAR))
     before = coordinates < 0
     onward = np.abs(coordinates) % period(mode, extent)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...._core import dtypes, layout
 from ...._core.dtypes import DType, Number
-from ...._core.resampling import FAR, MODES, Affine, Sampling, period, spline_pieces
+from ...._core.resampling import FAR, MODES, PERIODIC, Affine, Sampling, period, spline_pieces
 from ...._core.values import Value, View
 from ...context import Context
 from .tiling import READS_PER_DISPATCH, width_shift
@@ -55,6 +55,7 @@ def resample(
     options |= {"S": source.dtype, "T": working, "C": precision, "rank": len(source.shape), "result_rank": len(shape)}
     options |= {"order": order, "pieces": spline_pieces(order), "axes": axes, "margin": sampling.margin}
     options |= {"modes": tuple(MODES), "far": FAR, "blends_constant": sampling.mode == "grid-constant"}
+    options |= {"periodic": sampling.mode in PERIODIC, "emulated": gpu.emulates(working)}
     kernel = gpu.kernel("ndimage/resample", **options)
     parameters = [source.offset, fill, lost, rows, across, shift, *shape, *layout.contiguous_strides(source.shape)]
     for extent in (source.shape[axis] for axis in axes):
