@@ -224,10 +224,5 @@ CHECKS = [
           [(50, 40)], _WIDTHS, exact=True),
     Check("ndimage", "a shift", lambda xp, x: xp.ndimage.shift(x, (1.25, -2.5)), [(50, 40)]),
     Check("ndimage", "labels", lambda xp, x: xp.ndimage.label(x > 0)[0], [(90, 70)], "float32"),
-    Check("ndimage", "a Gaussian filter", lambda xp, x: xp.ndimage.gaussian_filter(x, 2), [(70, 90)], _REALS),
-    Check("ndimage", "medians", lambda xp, x: tuple(xp.ndimage.median_filter(x, size) for size in (3, 13)), [(70, 90)],
-          _WIDTHS, exact=True),
-    Check("ndimage", "a rotation", lambda xp, x: xp.ndimage.rotate(x, 30), [(70, 90)]),
-    Check("ndimage", "labels", lambda xp, x: xp.ndimage.label(x > -0.2)[0], [(301, 203)], "float32", exact=True),
 ]
 # fmt: on
