@@ -7,8 +7,7 @@ var<storage, read_write> out: Elements<T>;
 
 # include "ndimage/rank_key.wgsl"
 
-fn lesser(a: U, b: U) -> U { return {{ "min(a, b)" if U == uint32 else "U_minimum(a, b)" }}; }
-fn greater(a: U, b: U) -> U { return {{ "max(a, b)" if U == uint32 else "U_maximum(a, b)" }}; }
+# set lesser, greater = ("min", "max") if U == uint32 else ("U_minimum", "U_maximum")
 
 // A loop keeps this rare path short, at the price of an array in memory. A variable is cleared on entry to its
 // function, so this one has a function to itself.
@@ -35,7 +34,7 @@ fn chosen(place: Place) -> T {
         # endfor
     }
     # for low, high in comparisons
-    { let low = lesser(key{{ low }}, key{{ high }}); key{{ high }} = greater(key{{ low }}, key{{ high }}); key{{ low }} = low; }
+    { let low = {{ lesser }}(key{{ low }}, key{{ high }}); key{{ high }} = {{ greater }}(key{{ low }}, key{{ high }}); key{{ low }} = low; }
     # endfor
     return value_of(key{{ wanted }});
 }
