@@ -16,7 +16,7 @@ fn seat_of(task: u32, count: u32, across: bool) -> Seat {
 }
 
 # macro if_busy(stage, turn)
-# set left = tile.slots * stage.count - turn * tile.threads
+# set left = tile.slots * stage.tasks - turn * tile.threads
 {{ "if thread < %du" % left if left < tile.threads else "" }}
 # endmacro
 
@@ -30,7 +30,7 @@ fn run(group: u32, thread: u32) {
     # for stage in stages
     # set now, before, grid = loop.index0, loop.previtem, stage.grid
     # for turn in range(stage.turns)
-    let seat{{ now }}_{{ turn }} = seat_of(thread + {{ turn * tile.threads }}u, {{ stage.count }}u, {{ stage.across | lower }});
+    let seat{{ now }}_{{ turn }} = seat_of(thread + {{ turn * tile.threads }}u, {{ stage.tasks }}u, {{ stage.across | lower }});
     var x{{ now }}_{{ turn }} = array<T, {{ stage.radix }}>();
     # endfor
 
@@ -63,7 +63,7 @@ fn run(group: u32, thread: u32) {
         # if stage.mirrors
         let step = select({{ length }}u - 2u * seat.lane, 0u, seat.lane == 0u);
         # else
-        let step = {{ stage.count + stage.count // grid.block * grid.gap }}u;
+        let step = {{ stage.tasks + stage.tasks // grid.block * grid.gap }}u;
         # endif
         # for r in range(stage.radix)
         x{{ now }}_{{ turn }}[{{ r }}]{{ part }} = R_from_words(cells[first + {{ r }}u * step]);
@@ -81,7 +81,7 @@ fn run(group: u32, thread: u32) {
         // The middle of a convolution. The transform back starts with the points that the one there ended with.
         let column = locate(min(first_line + seat.slot, params.lines - 1u)).column;
         # for r in range(stage.radix)
-        # set point = "(seat.lane + %du)" % (r * stage.count)
+        # set point = "(seat.lane + %du)" % (r * stage.tasks)
         {{ x }}[{{ r }}] = multiply(conjugate(x{{ now - 1 }}_{{ turn }}[{{ r }}]),
             # if chirped
             roots_load({{ first_chirp + length }}u + {{ point }})
@@ -93,11 +93,11 @@ fn run(group: u32, thread: u32) {
         # elif stage.mirrors
         {{ x }} = load_mirrored(first_line + seat.slot, seat.lane, roots_load({{ stage.first_root }}u + seat.lane));
         # else
-        let loaded = load(first_line + seat.slot, seat.lane, {{ stage.count }}u);
+        let loaded = load(first_line + seat.slot, seat.lane, {{ stage.tasks }}u);
         # for r in range(points_in)
         {{ x }}[{{ r }}] = loaded[{{ r }}];
         # if chirped
-        {{ x }}[{{ r }}] = multiply(loaded[{{ r }}], roots_load({{ first_chirp + r * stage.count }}u + seat.lane));
+        {{ x }}[{{ r }}] = multiply(loaded[{{ r }}], roots_load({{ first_chirp + r * stage.tasks }}u + seat.lane));
         # endif
         # endfor
         # endif
@@ -124,8 +124,8 @@ fn run(group: u32, thread: u32) {
         # endif
         {{ x }} = butterfly{{ stage.radix }}({{ x }});
         # if stage.ends_chirp
-        # for r in range(stage.radix) if r * stage.count < length
-        {{ x }}[{{ r }}] = multiply(conjugate({{ x }}[{{ r }}]), roots_load({{ first_chirp + r * stage.count }}u + lane));
+        # for r in range(stage.radix) if r * stage.tasks < length
+        {{ x }}[{{ r }}] = multiply(conjugate({{ x }}[{{ r }}]), roots_load({{ first_chirp + r * stage.tasks }}u + lane));
         # endfor
         # endif
     }
@@ -141,7 +141,7 @@ fn run(group: u32, thread: u32) {
         # if stage.mirrors
         store_mirrored(first_line + seat.slot, seat.lane, {{ x }}[0], {{ x }}[1], roots_load({{ stage.first_root }}u + seat.lane));
         # else
-        store(first_line + seat.slot, seat.lane, {{ stage.count }}u, array(
+        store(first_line + seat.slot, seat.lane, {{ stage.tasks }}u, array(
             # for r in range(points_out)
             {{ x }}[{{ r }}],
             # endfor

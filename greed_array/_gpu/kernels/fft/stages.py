@@ -26,10 +26,10 @@ class Grid(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """Each line has `count` tasks, and a task joins `radix` transforms of length `span`. Radix 1 only moves points."""
+    """A line is so many `tasks`, and each joins `radix` transforms of length `span`. Radix 1 only moves points."""
 
     radix: int
-    count: int
+    tasks: int
     span: int
     # Whether neighbouring threads take neighbouring lines, and not neighbouring tasks of one line.
     across: bool
@@ -63,7 +63,7 @@ def stages_for(machine: Machine, length: int, tile: Tile, ends: Ends) -> tuple[S
     there = _butterfly_stages(tile.radices, across)
     if ends.reads_spectrum and not chirped:
         there.insert(0, mirroring)
-    elif there[0].count == 1 and not ends.reads_across:
+    elif there[0].tasks == 1 and not ends.reads_across:
         there.insert(0, moving)
     there[0] = there[0]._replace(across=ends.reads_across)
 
@@ -77,7 +77,7 @@ def stages_for(machine: Machine, length: int, tile: Tile, ends: Ends) -> tuple[S
     is_seated = len(back or there) == 1 and stages[-1].across != ends.writes_across
     if ends.writes_spectrum:
         stages.append(mirroring)
-    elif is_seated or (not ends.writes_across and scatters(stages[-1].count * machine.dtype.itemsize)):
+    elif is_seated or (not ends.writes_across and scatters(stages[-1].tasks * machine.dtype.itemsize)):
         stages.append(moving)
     stages[-1] = stages[-1]._replace(across=ends.writes_across)
 
@@ -85,7 +85,7 @@ def stages_for(machine: Machine, length: int, tile: Tile, ends: Ends) -> tuple[S
     for index, stage in enumerate(stages):
         crosses = index > 0 and not (back and index == len(there))
         grid = _grid(machine, inner, tile, placed[-1], stage) if crosses else None
-        turns = -(-tile.slots * stage.count // tile.threads)
+        turns = -(-tile.slots * stage.tasks // tile.threads)
         placed.append(stage._replace(turns=turns, first_root=root_count(placed), grid=grid))
     return tuple(placed)
 
@@ -104,8 +104,8 @@ def _grid(machine: Machine, length: int, tile: Tile, writer: Stage, reader: Stag
     pitches = length + writer.mirrors + length // block * gaps + np.arange(banks if tile.slots > 1 else 1)
 
     def conflicts(stage: Stage, spread: int) -> HostArray:
-        tasks = np.arange(4 * banks) % (tile.slots * stage.count)
-        slots, lanes = np.divmod(tasks, tile.slots)[::-1] if stage.across else np.divmod(tasks, stage.count)
+        tasks = np.arange(4 * banks) % (tile.slots * stage.tasks)
+        slots, lanes = np.divmod(tasks, tile.slots)[::-1] if stage.across else np.divmod(tasks, stage.tasks)
         points = (lanes - lanes % stage.span) * spread + lanes % stage.span
         cells = slots * pitches[..., None] + points + points // block * gaps[..., None]
         warps = np.arange(cells.size) // banks
@@ -119,7 +119,7 @@ def _grid(machine: Machine, length: int, tile: Tile, writer: Stage, reader: Stag
 
 
 def root_count(stages: Sequence[Stage]) -> int:
-    return sum(stage.count if stage.mirrors else (stage.radix - 1) * stage.span for stage in stages)
+    return sum(stage.tasks if stage.mirrors else (stage.radix - 1) * stage.span for stage in stages)
 
 
 def fixed_roots(gpu: Context, dtype: DType, length: int, inner: int, stages: tuple[tuple[int, int], ...]) -> View:
