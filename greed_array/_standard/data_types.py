@@ -75,16 +75,16 @@ def can_cast(from_: Any, to: Any, casting: Any = "safe") -> bool:
     return bool(np.can_cast(from_.dtype if isinstance(from_, Array) else from_, to, casting))
 
 
-def finfo(type: DType | Array, /) -> FloatInfo:
+def finfo(dtype: Any) -> FloatInfo:
     """The limits of a floating dtype, or of a complex one's parts."""
-    info = np.finfo(_dtype_of(type))
+    info = np.finfo(_dtype_of(dtype))
     eps, largest, lowest, smallest_normal = map(float, (info.eps, info.max, info.min, info.smallest_normal))
     return FloatInfo(info.bits, eps, largest, lowest, smallest_normal, dtypes.canonical(info.dtype))
 
 
-def iinfo(type: DType | Array, /) -> IntegerInfo:
+def iinfo(int_type: Any) -> IntegerInfo:
     """The limits of an integer dtype."""
-    dtype = _dtype_of(type)
+    dtype = _dtype_of(int_type)
     return IntegerInfo(8 * dtype.itemsize, np.iinfo(dtype).max, np.iinfo(dtype).min, dtype)
 
 
