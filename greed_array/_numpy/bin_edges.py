@@ -4,6 +4,7 @@ import math
 import operator
 import warnings
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,18 +12,19 @@ import numpy as np
 from .._array.array import Array, wrap
 from .._core import dtypes
 from .._core.dtypes import DType
+from .._core.elementwise import apply, progression
+from .._core.fixed_ops import FixedOp
+from .._core.ops import Op
 from .._ops.binning import bin_counts
 from .._ops.comparing import comparison_dtype
 from .._standard import statistical, utility
-from .._standard.elementwise import clip
 from .._standard.manipulation import stack
 from .._standard.searching import where
 from .._standard.sorting import searchsorted
-from .operands import ArrayLike, beside, cast, extremes, positions, unrounded
+from .operands import ArrayLike, beside, cast, extremes, unrounded
 from .quantiles import percentile
 from .shapes import ndim
 
-_SKIPPED = -1
 # Bins are numbered in int32.
 MOST_BINS = (1 << 31) - 2
 
@@ -44,39 +46,51 @@ class GivenBins:
         return where(cast(x, dtype) == cast(self._edges[-1], dtype), self.count - 1, cast(after, dtypes.int32) - 1)
 
 
+def _even_labels(x: Any, first: Any, last: Any, scale: Any, margin: Any, start: Any, step: Any, count: Any) -> Any:
+    """The NumPy twin of shaders/lib/even_bins.wgsl."""
+    guess = np.clip(((x - first) * scale).astype(np.int32), 0, count - 1)
+    below, above = ((index.astype(step.dtype) * step + start).astype(x.dtype) for index in (guess, guess + 1))
+    label = np.minimum(guess - (x < below) + (x >= above), count - 1)
+    return np.where((x >= first) & (x <= last), label, np.int32(-1))
+
+
+@cache
+def _labelling(dtype: DType, spaced_in: DType) -> Op:
+    inputs = (*[dtype] * 5, spaced_in, spaced_in, dtypes.int32)
+    return FixedOp("even_bin", "f", 40, host=_even_labels).typed(
+        inputs, dtypes.int32, f"{dtype}_bin_spaced_in_{spaced_in}"
+    )
+
+
 class EvenBins:
     """Bins of one width. Their edges are NumPy's to the bit, and are computed where they are needed, not read."""
 
     def __init__(self, x: Array, first: Any, last: Any, count: int, dtype: DType) -> None:
         self.count, self._device, self._dtype = count, x.device, dtype
         # As in NumPy's linspace, only ends that are float32 themselves make the steps single precision.
-        self._spaced_in = dtypes.canonical(np.result_type(first, last, 1.0))
+        self._spaced_in = dtypes.float32 if np.result_type(first, last, 1.0).itemsize <= 4 else dtypes.float64
         self._first, self._last = float(first), float(last)
-        with np.errstate(all="ignore"):
-            self._step = float((self._spaced_in.type(last) - self._spaced_in.type(first)) / count)
+        span = dtypes.coerce(self._last - self._first, self._spaced_in)
+        self._step = float(self._spaced_in.type(span) / count)
         if not math.isfinite(self._step):
             raise ValueError(f"the range [{first}, {last}] is too wide for {self._spaced_in}")
-
-    def _edge(self, index: Array) -> Array:
-        return cast(cast(index, self._spaced_in) * self._step + self._first, self._dtype)
+        limits = np.finfo(dtypes.float32 if self._spaced_in is dtypes.float32 else dtype)
+        reach = max(abs(self._first), abs(self._last))
+        # A bound on the rounding errors of a position and of an edge.
+        self._blur = 8 * max(reach * float(limits.eps), float(limits.tiny))
+        # Then a computed label is off by at most one, and no two edges coincide.
+        self.is_well_spaced = self._step > self._blur and 8 * reach < float(limits.max)
 
     def edges(self) -> Array:
-        index = positions(self._device, self.count + 1)
-        return where(index == self.count, self._last, self._edge(index))
-
-    def is_well_spaced(self) -> bool:
-        """Whether a bin is so much wider than the rounding errors that a computed label is off by at most one."""
-        limits = np.finfo(dtypes.float32 if dtypes.float32 in (self._dtype, self._spaced_in) else self._dtype)
-        reach = max(abs(self._first), abs(self._last))
-        return self._step > 8 * max(reach * float(limits.eps), float(limits.tiny)) and 2 * reach < float(limits.max)
+        return wrap(
+            progression(self._device, self.count + 1, self._first, self._step, self._spaced_in, self._dtype, self._last)
+        )
 
     def labels(self, x: Array) -> Array:
         """Each element's bin, or a number that is none's."""
-        x = cast(x, dtypes.promote(x.dtype, self._dtype))
-        guess = clip(cast((x - self._first) * (1 / self._step), dtypes.int32), 0, self.count - 1)
-        is_above = (x >= self._edge(guess + 1)) & (guess < self.count - 1)
-        label = where(x < self._edge(guess), guess - 1, where(is_above, guess + 1, guess))
-        return where((x >= self._first) & (x <= self._last), label, _SKIPPED)
+        first, step = self._first, self._step
+        numbers = (first, self._last, 1 / step, self._blur / step, first, step, self.count)
+        return wrap(apply(_labelling(self._dtype, self._spaced_in), x._value, *numbers))
 
 
 Bins = GivenBins | EvenBins
@@ -101,7 +115,7 @@ def _even_bins(x: Array, ends: tuple[Any, Any], count: int, dtype: DType | None 
     if dtype is None:
         dtype = dtypes.canonical(np.result_type(*ends, x.dtype, 1.0))
     bins = EvenBins(x, *ends, count, dtype)
-    if bins.is_well_spaced():
+    if bins.is_well_spaced and np.promote_types(x.dtype, dtype) == dtype:
         return bins
     edges = bins.edges()
     if utility.any(edges[:-1] >= edges[1:]):

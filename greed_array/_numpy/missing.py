@@ -192,7 +192,7 @@ def nanvar(
     keepdims: bool = False,
     *,
     where: ArrayLike = True,
-    mean: ArrayLike | None = None,
+    mean: ArrayLike = None,
     correction: float | None = None,
 ) -> Array:
     """The variance of the elements that are not NaN, over their count less `ddof`; NaN unless that is positive."""
@@ -210,7 +210,7 @@ def nanstd(
     keepdims: bool = False,
     *,
     where: ArrayLike = True,
-    mean: ArrayLike | None = None,
+    mean: ArrayLike = None,
     correction: float | None = None,
 ) -> Array:
     """The square root of `nanvar`."""
