@@ -9,9 +9,10 @@ from .._array.arguments import as_array, as_arrays
 from .._array.array import Array, wrap
 from .._core import dtypes, layout, memory
 from .._core.dtypes import NUMBER_TYPES
+from .._core.errors import UnsupportedError
 from .._core.layout import Axes
 from .._standard import statistical
-from .._standard.manipulation import concat, moveaxis, reshape
+from .._standard.manipulation import concat, reshape
 from .operands import ArrayLike, along, beside, cast, flat, unrounded, unrounded_dtype
 from .shapes import ndim
 
@@ -36,9 +37,11 @@ def ediff1d(ary: ArrayLike, to_end: ArrayLike | None = None, to_begin: ArrayLike
 
 def _spacing(given: ArrayLike, f: Array, axis: int) -> Any:
     """The distance between samples as a number or a 0-d array, or the distances between coordinates as a column."""
-    if type(given) in NUMBER_TYPES:
+    if type(given) in (int, float):
         return given
     spacing = beside(f, given)
+    if spacing.dtype.kind == "c":
+        raise UnsupportedError("complex distances are not supported")
     if spacing.ndim > 1:
         raise ValueError(f"distances must be either scalars or 1d, not of shape {spacing.shape}")
     if spacing.ndim:
@@ -50,39 +53,44 @@ def _spacing(given: ArrayLike, f: Array, axis: int) -> Any:
         # Subtracted before they are rounded to the precision of the samples.
         points = unrounded(spacing)
         spacing = reshape(points[1:] - points[:-1], (-1,) + (1,) * (f.ndim - 1))
-    return spacing
+    return cast(spacing, dtypes.real_of(unrounded_dtype(f.dtype)))
+
+
+def _pair(x: Array, first: int, second: int) -> Array:
+    """A view of two slices of `x`, which may be the same one."""
+    view = memory.stored(x._value)
+    step = view.strides[0]
+    return wrap(view.restrided((2, *view.shape[1:]), ((second - first) * step, *view.strides[1:]), first * step))
 
 
 def _derivative(f: Array, axis: int, spacing: Any, edge_order: int) -> Array:
-    result = wrap(memory.empty_beside(f._value, f.shape, dtypes.floating(f.dtype)))
-    samples, slopes = (moveaxis(each, axis, 0) for each in (f, result))
-    precision = dtypes.real_of(unrounded_dtype(f.dtype))
+    result = memory.empty_beside(f._value, f.shape, dtypes.floating(f.dtype))
+    samples, slopes = (wrap(memory.stored(each).moved(axis, 0)) for each in (f._value, result))
+    last = f.shape[axis] - 1
+    is_uneven = isinstance(spacing, Array) and spacing.ndim > 0
 
-    def rise(start: int, stop: int, reach: int = 1) -> Array:
-        """From each sample in a range to the one `reach` further on."""
-        return unrounded(samples[start + reach : stop + reach]) - unrounded(samples[start:stop])
+    def rise(start: Array, stop: Array) -> Array:
+        return unrounded(stop) - unrounded(start)
 
-    def run(start: int, stop: int) -> Any:
-        if not isinstance(spacing, Array):
-            return spacing
-        return cast(spacing[start:stop] if spacing.ndim else spacing, precision)
+    def at_edges(inset: int) -> tuple[Array, Any]:
+        """The slopes and the lengths of the two intervals that lie this far from the edges."""
+        run = _pair(spacing, inset, last - 1 - inset) if is_uneven else spacing
+        return rise(_pair(samples, inset, last - 1 - inset), _pair(samples, inset + 1, last - inset)) / run, run
 
-    count = samples.shape[0]
-    if isinstance(spacing, Array) and spacing.ndim:
+    if is_uneven:
         # The slopes on either side, each weighted by the other's length.
-        before, after = run(0, count - 2), run(1, count - 1)
+        before, after, middle = spacing[:-1], spacing[1:], samples[1:-1]
         span = before + after
-        slopes[1:-1] = rise(0, count - 2) * (after / (before * span)) + rise(1, count - 1) * (before / (after * span))
+        earlier, later = rise(samples[:-2], middle) / before, rise(middle, samples[2:]) / after
+        slopes[1:-1] = earlier * (after / span) + later * (before / span)
     else:
-        slopes[1:-1] = rise(0, count - 2, 2) / (2.0 * run(0, 0))
-    for edge, outer, inner in ((slice(0, 1), 0, 1), (slice(-1, None), count - 2, count - 3)):
-        near = run(outer, outer + 1)
-        slope = rise(outer, outer + 1) / near
-        if edge_order == 2:
-            far = run(inner, inner + 1)
-            slope = slope + (slope - rise(inner, inner + 1) / far) * (near / (near + far))
-        slopes[edge] = slope
-    return result
+        slopes[1:-1] = rise(samples[:-2], samples[2:]) / (2.0 * spacing)
+    outer, near = at_edges(0)
+    if edge_order == 2:
+        inner, far = at_edges(1)
+        outer = outer + (outer - inner) * (near / (near + far))
+    slopes[::last] = outer
+    return wrap(result)
 
 
 def gradient(f: ArrayLike, *varargs: ArrayLike, axis: Axes = None, edge_order: int = 1) -> Any:

@@ -56,7 +56,7 @@ def piecewise(x: ArrayLike, condlist: Any, funclist: Sequence[Any], *args: Any, 
     One more function than there are conditions applies where none holds. It waits for each function's elements.
     """
     given = as_array(x)
-    is_single = not is_sequence(condlist) or (given.ndim and not ndim(condlist[0]))
+    is_single = not is_sequence(condlist) or (given.ndim and not ndim(next(iter(condlist), ())))
     conditions = [beside(given, each, dtypes.bool_) for each in ([condlist] if is_single else condlist)]
     count = len(conditions)
     if len(funclist) not in (count, count + 1):

@@ -7,6 +7,7 @@ from .._array.arguments import as_array
 from .._array.array import Array
 from .._core import dtypes
 from .._core.dtypes import NUMBER_TYPES, DType
+from .._core.errors import UnsupportedError
 from .._standard.creation import arange, asarray, linspace
 from .._standard.manipulation import broadcast_arrays, concat, moveaxis, stack
 from .index_arrays import ix_
@@ -35,7 +36,8 @@ def _types(key: slice) -> list[Any]:
 def _range(key: slice, dtype: DType, device: DeviceLike = None) -> Array:
     start, stop, step = _terms(key)
     if _counts_points(step):
-        return linspace(start, stop, math.floor(abs(step)), dtype=dtype, device=device)
+        points: Array = linspace(start, stop, math.floor(abs(step)), dtype=dtype, device=device)
+        return points
     return arange(start, stop, step, dtype=dtype, device=device)
 
 
@@ -70,7 +72,7 @@ class _Joiner:
 
     def _directive(self, text: str) -> tuple[int, ...]:
         if text in ("r", "c"):
-            raise ValueError(f"the directive {text!r} is not supported: it asks for a numpy.matrix")
+            raise UnsupportedError(f"the directive {text!r} is not supported: it asks for a numpy.matrix")
         try:
             given = tuple(map(int, text.split(",")))[:3]
         except ValueError:

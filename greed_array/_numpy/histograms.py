@@ -9,6 +9,7 @@ import numpy as np
 from .._array.arguments import as_array
 from .._array.array import Array, wrap
 from .._core import dtypes
+from .._core.errors import UnsupportedError
 from .._ops.binning import bin_counts, bin_totals
 from .._standard import statistical
 from .._standard.manipulation import reshape
@@ -62,7 +63,7 @@ def bincount(x: ArrayLike, /, weights: ArrayLike | None = None, minlength: int =
 
 def _samples(x: Array) -> Array:
     if x.dtype.kind == "c":
-        raise TypeError(f"a histogram needs real samples, not {x.dtype}")
+        raise UnsupportedError(f"a histogram needs real samples, not {x.dtype}")
     return cast(x, dtypes.uint8) if x.dtype is dtypes.bool_ else x
 
 
@@ -108,7 +109,7 @@ def _coordinates(sample: Any) -> list[Array]:
     """A vector for each dimension, from an array with a row for each point or from a sequence of such vectors."""
     if getattr(sample, "ndim", None) == 2:
         return list(as_array(sample).T)
-    vectors = as_exact_arrays(sample if ndim(sample[0] if len(sample) else 0) else [sample])
+    vectors = as_exact_arrays(sample if ndim(next(iter(sample), 0)) else [sample])
     if any(each.ndim != 1 or each.shape != vectors[0].shape for each in vectors):
         raise ValueError(f"the coordinates must be vectors of one length, not {[each.shape for each in vectors]}")
     dtype = dtypes.canonical(np.result_type(*(each.dtype for each in vectors)))

@@ -35,9 +35,10 @@ def _on_gpu() -> Callable[..., View]:
 
 
 def _interpolated(points: Array, knots: Array, heights: Array, ends: Array | None) -> Array:
-    values = [each._value for each in (points, knots, heights, ends) if each is not None]
-    executor = placement.executor_for(4 * points.size * knots.size.bit_length(), *values)
-    arguments = (*values[:3], None if ends is None else ends._value)
+    outer = None if ends is None else ends._value
+    arguments = (points._value, knots._value, heights._value, outer)
+    work = 4 * points.size * knots.size.bit_length()
+    executor = placement.executor_for(work, *[each for each in arguments if each is not None])
     return wrap(_in_numpy(*arguments) if executor is points.device._host else _on_gpu()(executor, *arguments))
 
 

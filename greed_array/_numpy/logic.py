@@ -43,7 +43,7 @@ def isclose(
     values = exact_operands(a, b)
     dtype = comparison_dtype(*values)
     x, y = (wrap(as_dtype(value, dtype if dtype.kind in "fc" else dtypes.float64)) for value in values)
-    close = ((abs(x - y) <= abs(y) * rtol + atol) & isfinite(y)) | (x == y)
+    close: Array = ((abs(x - y) <= abs(y) * rtol + atol) & isfinite(y)) | (x == y)
     return close | (isnan(x) & isnan(y)) if equal_nan else close
 
 

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from .._array.arguments import as_arrays
 from .._array.array import Array, wrap
 from .._core import dtypes, elementwise, layout
 from .._core.device import Device
 from .._core.dtypes import DType
+from .._core.errors import UnsupportedError
 from .._ops.conversion import from_object, value_of
 from .._ops.devices import resolve_device
 from .._ops.positions import taken
@@ -58,7 +61,8 @@ def is_sequence(obj: Any) -> bool:
 
 def destination(obj: Any, operation: str) -> Array:
     if not isinstance(obj, Array):
-        raise TypeError(f"{operation} writes in place, so it needs a greed_array array, not {type(obj).__name__}")
+        refusal = UnsupportedError if isinstance(obj, np.ndarray) else TypeError
+        raise refusal(f"{operation} writes in place, so it needs a greed_array array, not {type(obj).__name__}")
     return obj
 
 

@@ -11,11 +11,11 @@ from .._array.array import Array
 from .._core import dtypes, layout
 from .._core.layout import Shape
 from .._standard import statistical
-from .._standard.creation import arange, empty
+from .._standard.creation import arange, empty, full
 from .._standard.data_types import astype
 from .._standard.elementwise import floor, round
-from .._standard.manipulation import broadcast_to, moveaxis, reshape
-from .operands import ArrayLike
+from .._standard.manipulation import broadcast_to, concat, moveaxis, reshape
+from .operands import ArrayLike, copied
 from .quantiles import median
 from .strides import isfortran
 
@@ -109,6 +109,21 @@ def _widths(pad_width: Any, shape: Shape) -> list[Shape]:
     return [layout.as_shape(table[axis]) for axis in range(len(shape))]
 
 
+def _framed(x: Array, widths: list[Shape], constants: Any) -> Array:
+    """Constant padding as joins, which fuse into what reads them."""
+    result = x
+    for axis, pair in enumerate(widths):
+        before, after = (
+            [full((*result.shape[:axis], width, *x.shape[axis + 1 :]), constants[axis, side], x.dtype, device=x.device)]
+            if width
+            else []
+            for side, width in enumerate(pair)
+        )
+        if before or after:
+            result = concat([*before, result, *after], axis=axis)
+    return copied(x) if result is x else result
+
+
 def _by_function(x: Array, widths: list[Shape], function: Callable[..., Any], options: dict[str, Any]) -> Array:
     result = pad(x, widths)
     for axis, pair in enumerate(widths):
@@ -141,6 +156,8 @@ def pad(array: ArrayLike, pad_width: Any, mode: str | Callable[..., Any] = "cons
         if any(pair) and not extent and mode not in ("constant", "empty"):
             raise ValueError(f"can't extend empty axis {axis} using modes other than 'constant' or 'empty'")
 
+    if mode == "constant" and not isfortran(x):
+        return _framed(x, widths, settings)
     shape = tuple(extent + sum(pair) for pair, extent in zip(widths, x.shape))
     result = empty(shape, dtype=x.dtype, order="F" if isfortran(x) else "C", device=x.device)
     inner = [slice(before, before + extent) for (before, _), extent in zip(widths, x.shape)]

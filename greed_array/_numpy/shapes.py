@@ -130,7 +130,7 @@ def rot90(m: ArrayLike, k: int = 1, axes: Sequence[int] = (0, 1)) -> Array:
 class broadcast:
     """The shape that the arguments broadcast to. Iterating over it gives tuples of their matching elements."""
 
-    __module__ = "greed_array"
+    _iters: tuple[Iterator[Array], ...] | None
 
     def __init__(self, *arrays: ArrayLike) -> None:
         self._operands: list[ArrayLike] = [
@@ -152,7 +152,7 @@ class broadcast:
     def reset(self) -> None:
         """Starts the iteration again."""
         self.index = 0
-        self._iters: tuple[Iterator[Array], ...] | None = None
+        self._iters = None
 
     def __iter__(self) -> "broadcast":
         return self

@@ -1,12 +1,14 @@
 """Views with strides of the user's choosing, and questions about where elements lie in memory."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from .._array.arguments import as_array
 from .._array.array import Array, wrap
 from .._core import layout
+from .._core.errors import UnsupportedError
 from .._core.layout import Axes
 from .._core.values import View
 from .._ops.conversion import view_of
@@ -87,7 +89,7 @@ def sliding_window_view(
     strides = (*view.strides, *(view.strides[each] for each in axes))
     windows = view.restrided(layout.as_shape((*shape, *window)), strides)
     if writeable and layout.repeats_elements(windows.shape, windows.strides):
-        raise ValueError("writeable=True is not supported for windows that overlap: the writes would race")
+        raise UnsupportedError("writeable=True is not supported for windows that overlap: the writes would race")
     return wrap(windows)
 
 
@@ -110,19 +112,19 @@ class _Addresses:
         }
 
 
-def shares_memory(a: ArrayLike, b: ArrayLike, /, max_work: int | None = -1) -> bool:
+def shares_memory(a: ArrayLike, b: ArrayLike, /, max_work: Any = -1) -> bool:
     """Whether two arrays have an element's bytes in common."""
     if not (isinstance(a, Array) and isinstance(b, Array)):
         return not isinstance(a, Array) and not isinstance(b, Array) and np.shares_memory(a, b, max_work)
     one, other = (getattr(each._value, "stored", each._value) for each in (a, b))
-    if one is None or other is None or one.storage is not other.storage:
+    if not (isinstance(one, View) and isinstance(other, View)) or one.storage is not other.storage:
         return a is b and a.size > 0
     # NumPy solves this from addresses alone, so stand-ins that are never read will do.
     origin = np.empty(1, np.uint8).ctypes.data
     return bool(np.shares_memory(np.asarray(_Addresses(one, origin)), np.asarray(_Addresses(other, origin)), max_work))
 
 
-def may_share_memory(a: ArrayLike, b: ArrayLike, /, max_work: int | None = 0) -> bool:
+def may_share_memory(a: ArrayLike, b: ArrayLike, /, max_work: Any = 0) -> bool:
     """Whether the ranges of memory that two arrays span overlap. Interleaved views do."""
     try:
         return shares_memory(a, b, max_work or 0)

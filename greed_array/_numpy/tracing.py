@@ -83,9 +83,9 @@ def _elements(operands: Sequence[Any]) -> tuple[list[Array], _Path]:
     return arrays, first._path
 
 
-def _compare(comparison: Callable[..., Array], *operands: Any) -> _Number:
+def _exactly(function: Callable[..., Array], *operands: Any) -> _Number:
     arrays, path = _elements(operands)
-    return _Number(comparison(*arrays), path)
+    return _Number(function(*arrays), path)
 
 
 def _compute(function: Callable[..., Array], keeps_integers: bool, *operands: Any) -> _Number:
@@ -103,7 +103,10 @@ def _method(apply: Callable[..., _Number], *settings: Any, reflected: bool = Fal
 
 
 for _name in ("eq", "ne", "lt", "le", "gt", "ge"):
-    setattr(_Number, f"__{_name}__", _method(_compare, getattr(operator, _name)))
+    setattr(_Number, f"__{_name}__", _method(_exactly, getattr(operator, _name)))
+for _name in ("and", "or", "xor"):
+    for _prefix in ("", "r"):
+        setattr(_Number, f"__{_prefix}{_name}__", _method(_exactly, getattr(operator, f"__{_name}__")))
 for _name in ("abs", "neg", "pos", "add", "sub", "mul", "truediv", "floordiv", "mod", "pow"):
     _settings = (getattr(operator, _name), _name != "truediv")
     setattr(_Number, f"__{_name}__", _method(_compute, *_settings))

@@ -8,13 +8,22 @@ import numpy as np
 
 from .._array.array import Array
 from .._core import layout
+from .._core.dtypes import DType
 from .._ops.conversion import host_dtype
 from .._standard.creation import asarray
 from .._standard.manipulation import broadcast_to
 from .files import downloaded, on_host
-from .operands import cast, copied, device_for
+from .operands import cast, copied, device_for, extremes
 
 __all__ = ["vectorize"]
+
+
+def _fits(result: Array, dtype: DType) -> bool:
+    """NumPy raises for a result that an integer dtype cannot hold."""
+    if dtype.kind not in "iu" or dtype is result.dtype:
+        return True
+    least, greatest = extremes(result)
+    return bool(np.iinfo(dtype).min <= least <= greatest <= np.iinfo(dtype).max)
 
 
 class vectorize:
@@ -24,8 +33,6 @@ class vectorize:
     the device, in Python's precision, and then waits to check that Python would not have raised. Any other is called
     on the host, once for each element.
     """
-
-    __module__ = "greed_array"
 
     def __init__(
         self,
@@ -45,6 +52,7 @@ class vectorize:
             self.__doc__ = doc or self.__doc__
 
     def _in_numpy(self) -> Callable[..., Any]:
+        assert self.pyfunc is not None
         return np.vectorize(self.pyfunc, self.otypes, None, self.excluded, self.cache, self.signature)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -64,7 +72,7 @@ class vectorize:
         # Imported here because few programs need it.
         from .tracing import traced
 
-        given = {**dict(enumerate(args)), **kwargs}
+        given: dict[Any, Any] = dict(enumerate(args)) | kwargs
         if self.signature is not None or any(isinstance(given.get(name), Array) for name in self.excluded):
             return None
         shape = layout.broadcast_shapes(*(each.shape for each in arrays))
@@ -77,4 +85,6 @@ class vectorize:
         # As in NumPy, the first element's results decide the dtypes.
         sample = self._in_numpy()(*map(first, args), **{name: first(each) for name, each in kwargs.items()})
         types = [host_dtype(each.dtype) for each in (sample if isinstance(sample, tuple) else [sample])]
+        if not all(map(_fits, results, types)):
+            return None
         return tuple(copied(broadcast_to(cast(each, dtype), shape)) for each, dtype in zip(results, types))

@@ -23,7 +23,7 @@ def shaped(x, y, floor=0.25):
     ("function", "data"),
     [
         (collatz, np.arange(-3, 40, dtype="int32")),
-        (lambda n: (n > 0) + (n > 2) - abs(n) / 4, np.arange(-3, 5, dtype="int8")),
+        (lambda n: (n > 0) + ((n > 2) & (n < 4)) - abs(n) / 4, np.arange(-3, 5, dtype="int8")),
         (lambda x: 1 / x if x else 0.0, np.array([0, 0.1, -3], "float32")),
         (lambda x: 0 if x < 0 else x, np.array([-1, 2.5])),
         (lambda x: 7, np.zeros((2, 3))),
@@ -45,6 +45,8 @@ def test_several_arguments_and_results():
 def test_where_python_differs_from_the_device_python_decides():
     x = xp.asarray([3, 2**40, 0])
     assert xp.vectorize(lambda n: n * n * n % 1000)(x[:2]).tolist() == [27, 2**120 % 1000]
+    with pytest.raises(OverflowError):
+        xp.vectorize(lambda n: n + 1, otypes=["int8"])(x)
     with pytest.raises(ZeroDivisionError):
         xp.vectorize(lambda n: 6 // n)(x)
     with pytest.raises(ValueError, match=r"domain|nonnegative"):
