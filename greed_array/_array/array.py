@@ -165,11 +165,11 @@ class Array(NdarrayMethods, ForeignProtocols):
         view = (value if type(value) is View and value.storage.owner is not None else view_of(self))[key]
         if view.shape or key is Ellipsis or (type(key) is tuple and Ellipsis in key):
             return wrap(view)
-        return wrap(elementwise.convert(view, view.dtype))
+        return wrap(memory.element(view))
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
         """NumPy's assignment. The value is converted to this array's dtype, and an overlap reads the old values."""
-        source = assigned_value(value, self._value)
+        source = value._value if type(value) is Array else assigned_value(value, self._value)
         if _is_basic(key):
             memory.assign(memory.stored(self._value)[key], source)
         else:

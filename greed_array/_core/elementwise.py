@@ -89,8 +89,13 @@ def gpu_operand(value: Value) -> Value | Scalar:
 def convert(value: Value, dtype: DType, must_fit: bool = True) -> Value:
     """A copy of `value` as `dtype`. Unless it `must_fit` a buffer, its size is checked only if it gets stored."""
     device, signature = value.device, ops.conversion(value.dtype, dtype)
-    if type(value) is View and value.storage.host is not None and placement.runs_on_host(device, prod(value.shape)):
-        return device._host.map(device, signature, (value,), value.shape)
+    if type(value) is View and value.storage.host is not None:
+        work = placement.words(prod(value.shape), dtype)
+        if placement.runs_on_host(device, work):
+            result = device._host.map(device, signature, (value,), value.shape)
+            if value.storage.saving:
+                placement.keep_saving(result.storage, placement.saving_of(value))
+            return result
     if must_fit and value.shape:
         device._gpu.check_size(value.shape, dtype)
     return defer(device, signature, (gpu_operand(value),), value.shape)
@@ -120,7 +125,7 @@ def progression(
     device: Device, count: int, start: Number, step: Number, wide: DType, dtype: DType, last: Number | None = None
 ) -> Value:
     """`start + step * i` for i below `count`, or `last` at the end, computed in `wide` and converted to `dtype`."""
-    if placement.born_on_host(device, count):
+    if placement.born_on_host(device, count, dtype):
         return device._host.progression(device, count, start, step, wide, dtype, last)
     device._gpu.check_size((count,), dtype)
     positions = ramp(device, (count,), (1,))
@@ -140,13 +145,13 @@ def progression(
 
 def check_size(device: Device, shape: Shape, dtype: DType) -> None:
     """Raises MemoryError if a new array would be born on the GPU and not fit a buffer there."""
-    if not placement.born_on_host(device, prod(shape)):
+    if not placement.born_on_host(device, prod(shape), dtype):
         device._gpu.check_size(shape, dtype)
 
 
 def _fill(device: Device, source: Scalar | Ramp, shape: Shape) -> Value:
     signature = ops.conversion(source.dtype, source.dtype)
-    if placement.born_on_host(device, prod(shape)):
+    if placement.born_on_host(device, prod(shape), source.dtype):
         return device._host.map(device, signature, (source,), shape)
     # A ramp is mostly consumed by a comparison, so only its count has to fit.
     device._gpu.check_size(shape, dtypes.bool_ if type(source) is Ramp else source.dtype)

@@ -138,6 +138,9 @@ class HostExecutor(Executor, Protocol):
     def map(self, device: Device, signature: Signature, args: Sequence[Operand | Number], shape: Shape) -> View:
         """Runs an elementwise operation, after converting the operands to its dtypes."""
 
+    def element(self, view: View) -> View:
+        """A copy of a 0-d view."""
+
     def progression(
         self, device: Device, count: int, start: Number, step: Number, wide: DType, dtype: DType, last: Number | None
     ) -> View:

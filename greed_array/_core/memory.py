@@ -19,7 +19,7 @@ from .values import HostArray, Scalar, Value, View, host_view
 
 def empty(device: Device, shape: Shape, dtype: DType) -> View:
     """Uninitialised elements."""
-    if placement.born_on_host(device, prod(shape)):
+    if placement.born_on_host(device, prod(shape), dtype):
         return host_view(device, np.empty(shape, dtype), dtype)
     return device._gpu.empty(shape, dtype)
 
@@ -33,7 +33,7 @@ def empty_beside(source: Value, shape: Shape, dtype: DType) -> View:
 
 def from_host(device: Device, array: HostArray, dtype: DType) -> View:
     """A copy of a NumPy array, as `dtype`."""
-    if not placement.born_on_host(device, array.size):
+    if not placement.born_on_host(device, array.size, dtype):
         return device._gpu.upload(array, dtype)
     return host_view(device, QUIET.copy().run(np.array, array, dtype, order="C"), dtype)
 
@@ -43,6 +43,13 @@ def to_host(value: Value) -> HostArray:
     if type(value) is View and value.storage.host is not None:
         return value.numpy().copy()
     return value.device._gpu.download(value)
+
+
+def element(view: View) -> Value:
+    """A copy of a 0-d view, as NumPy's indexing gives."""
+    if view.storage.host is None or not placement.runs_on_host(view.device, 1):
+        return convert(view, view.dtype)
+    return view.device._host.element(view)
 
 
 def stored(value: Value) -> View:

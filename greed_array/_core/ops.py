@@ -73,6 +73,8 @@ def _signature(op: Op, dtype: DType, arity: int) -> Signature:
     outputs = {"same": dtype, "bool": dtypes.bool_, "real": dtypes.real_of(dtype), "complex": dtypes.complex_of(dtype)}
     outputs |= {"uint8": dtypes.uint8, "int32": dtypes.int32}
     cost = op.cost * (4 if dtype.kind == "c" else 1) * (2 if dtypes.real_of(dtype).itemsize == 8 else 1)
+    if op.name == "abs" and dtype.kind == "c":
+        cost = _signature(OPS["hypot"], dtypes.real_of(dtype), 2).cost
     return Signature(op, inputs, outputs[op.result], f"{dtype.name}_{op.name}", cost)
 
 

@@ -9,6 +9,7 @@ from typing import cast
 
 from . import dtypes
 from .device import Device
+from .dtypes import DType
 from .executor import Executor
 from .host_stand_in import HostStandIn
 from .layout import Shape
@@ -17,16 +18,21 @@ from .settings import settings
 from .values import Scalar, Storage, Value, View
 
 # The time of a round trip to the GPU pays for queueing this many kernels, or for deferring this many operations.
-_DISPATCHES_PER_ROUND_TRIP, _DEFERRALS_PER_ROUND_TRIP = 8, 64
+_DISPATCHES_PER_ROUND_TRIP, _DEFERRALS_PER_ROUND_TRIP = 8, 128
 # A chain moves once the GPU would have saved it this many round trips.
 _TRIPS_TO_MOVE = 2
 # An emulated product pays for its transfers once each element takes part in this many multiplications.
 _REUSE_WORTH_A_DOWNLOAD = 64
 
 
-def born_on_host(device: Device, size: int) -> bool:
+def born_on_host(device: Device, size: int, dtype: DType = dtypes.float32) -> bool:
     """Whether a new array of `size` elements starts on the host."""
-    return (size <= device._crossover.elements and settings.placement == "auto") or not device._has_gpu
+    return (words(size, dtype) <= device._crossover.elements and settings.placement == "auto") or not device._has_gpu
+
+
+def words(size: int, dtype: DType) -> int:
+    """The work of copying `size` elements: a wide one counts as several."""
+    return size if dtype.itemsize <= 4 else size * dtype.itemsize // 4
 
 
 def runs_on_host(device: Device, work: float) -> bool:
@@ -73,7 +79,7 @@ def saving_after(device: Device, work: float, saving: float) -> float:
 
 def carry_saving(target: View, value: View) -> None:
     """A loop that updates its arrays in place is one chain too."""
-    saving = saving_after(target.device, target.size, max(saving_of(target), saving_of(value)))
+    saving = saving_after(target.device, words(target.size, target.dtype), max(saving_of(target), saving_of(value)))
     keep_saving(target.storage, min(saving, _TRIPS_TO_MOVE * target.device._crossover.work))
 
 

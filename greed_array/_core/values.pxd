@@ -1,5 +1,9 @@
 # C types for the optional compiled build of the module beside this file.
+cimport cython
 
+# Values form no cycles, so the collector need not track them.
+@cython.final
+@cython.no_gc
 cdef class Storage:
     cdef object __weakref__
     cdef public object host, buffer, owner, unchecked, fault
@@ -10,6 +14,8 @@ cdef class Storage:
     cdef public list readers
     cdef public frozenset as_source
 
+@cython.final
+@cython.no_gc
 cdef class View:
     cdef public object device, dtype, shape, strides, offset, _array
     cdef public Storage storage
@@ -18,9 +24,13 @@ cdef class View:
     cpdef overlaps(self, View other)
     cpdef coincides(self, View other)
 
+@cython.final
+@cython.no_gc
 cdef class Scalar:
     cdef public object number, dtype
 
+@cython.final
+@cython.no_gc
 cdef class Node:
     cdef object __weakref__
     cdef public object device, signature, args, dtype, shape, holder, promised

@@ -184,6 +184,7 @@ class View:
         shape: Shape = ()
         strides: Strides = ()
         axis, ndim, offset, has_ellipsis = 0, len(extents), self.offset, False
+        is_plain = self._array is not None and self.storage.host is not None
         for item in items:
             if item is None:
                 shape += (1,)
@@ -210,6 +211,7 @@ class View:
                 axis += 1
             else:
                 index, extent = item if type(item) is int else operator.index(item), extents[axis]
+                is_plain = is_plain and type(item) is int
                 if not -extent <= index < extent:
                     raise IndexError(f"index {index} is out of bounds for axis {axis} with size {extent}")
                 offset += (index % extent) * steps[axis]
@@ -217,7 +219,9 @@ class View:
         if axis < ndim:
             shape += extents[axis:]
             strides += steps[axis:]
-        return View(self.device, self.storage, self.dtype, shape, strides, offset)
+        # NumPy slices its own array in a tenth of the time that it takes to make one from a layout.
+        array = self._array[key] if is_plain and shape else None  # type: ignore[index]
+        return View(self.device, self.storage, self.dtype, shape, strides, offset, array)
 
 
 def _axes_indexed(items: tuple[Any, ...]) -> int:

@@ -4,3 +4,6 @@ from .._core.values cimport Scalar, Storage, View
 
 @cython.locals(view=View, arrays=list)
 cpdef run(device, signature, args, shape)
+cpdef element(View view)
+cdef _cell(View view)
+cpdef assign(View target, value)

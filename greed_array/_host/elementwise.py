@@ -53,6 +53,18 @@ def run(device: Device, signature: Signature, args: Sequence[Any], shape: Shape)
     return View(device, Storage(result), signature.output, shape, contiguous_strides(shape), 0, result)
 
 
+def element(view: View) -> View:
+    tally.host_ops += 1
+    result = _cell(view).copy()
+    return View(view.device, Storage(result), view.dtype, (), (), 0, result)
+
+
+def _cell(view: View) -> HostArray:
+    """`view.numpy()` for a 0-d view. Loops over single elements are common in programs written for NumPy."""
+    host = view.storage.host
+    return view.numpy() if host is None or host.dtype is not view.dtype else host.ravel()[view.offset, ...]
+
+
 def progression(
     device: Device, count: int, start: Number, step: Number, wide: DType, dtype: DType, last: Number | None
 ) -> View:
@@ -92,6 +104,6 @@ def assign(target: View, value: Value | Scalar) -> None:
     source = value.number if isinstance(value, Scalar) else array_of(value)
     # NumPy's own overlap check misses 1-D operands whose strides differ.
     overlapping = isinstance(value, View) and value.overlaps(target)
-    target.numpy()[...] = np.copy(source) if overlapping else source
+    (target.numpy() if target.shape else _cell(target))[...] = np.copy(source) if overlapping else source
     if start:
         trace.record("host", "assign", start)

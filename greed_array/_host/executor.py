@@ -8,6 +8,7 @@ class NumpyExecutor:
     """Every call counts in `host_ops`."""
 
     map = staticmethod(elementwise.run)
+    element = staticmethod(elementwise.element)
     progression = staticmethod(primitive(elementwise.progression))
     assign = staticmethod(elementwise.assign)
     reduce = staticmethod(primitive(reductions.reduce))

@@ -16,6 +16,8 @@ _PARAMETER_ALIGNMENT = 256
 # A submit costs as much as a few dispatches, so a batch goes when it is long or would keep the GPU busy for as long.
 _BATCH_DISPATCHES = 48
 _BATCH_BYTES = 1 << 26
+# The first batch after a wait goes soon, to start the GPU. While that has work, each may be twice as large as the last.
+_MAX_DOUBLINGS = 3
 # A program that never reads waits for the device after this many submits.
 _MAX_SUBMITS_IN_FLIGHT = 96
 # Seconds. Sleeping adds latency to a short wait, but a laptop's CPU and GPU share one budget of power.
@@ -61,7 +63,9 @@ class Stream:
         self._traffic += traffic
         if self._holds_next:
             self._holds_next = False
-        elif self._traffic >= _BATCH_BYTES or len(self._recorded) >= _BATCH_DISPATCHES:
+        elif len(self._recorded) >= _BATCH_DISPATCHES or (
+            self._traffic >= _BATCH_BYTES << min(self.batch - self._finished, _MAX_DOUBLINGS)
+        ):
             self.flush()
 
     def hold_next(self) -> None:

@@ -15,6 +15,8 @@ cdef class Scheduler:
     @cython.locals(node=Node)
     cdef _store_together(self, list nodes)
     cdef _record(self, Node node, View result)
+    cpdef assign(self, View target, value, others=*)
+    cpdef assign_or_fall_back(self, View target, value, others=*)
     cdef _map(self, Expression expression, list values, View target)
     cpdef settle(self, View target)
     cdef _store_readers(self, View target)

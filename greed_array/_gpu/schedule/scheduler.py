@@ -150,13 +150,7 @@ class Scheduler:
         node.uses = 0
         target = self._gpu.empty(node.shape, node.dtype)
         if not (self._reductions and backlog.is_waited_for(self._reductions, node) and self._reduce(node, target)):
-            if len(nodes) == 1:
-                self._gpu.assign(target, node)
-            else:
-                with suppress(KernelCompileError):
-                    self.assign(target, node, nodes[1:])
-                    return self._record(node, target)
-                self._gpu.assign(target, node)
+            self.assign_or_fall_back(target, node, nodes[1:])
         self._record(node, target)
 
     def _record(self, node: Node, result: View) -> None:
@@ -202,6 +196,14 @@ class Scheduler:
             self._assign_by_copy(target, expression, values)
         else:
             self._map(expression, values, target)
+
+    def assign_or_fall_back(self, target: View, value: Value | Scalar, others: Sequence[Node] = ()) -> None:
+        try:
+            return self.assign(target, value, others)
+        except KernelCompileError:
+            pass
+        # This one runs on the host if it must. Going straight to it would cost every call a microsecond.
+        self._gpu.assign(target, value)
 
     def _map(self, expression: Expression, values: list[Operand], target: View) -> None:
         if target.storage.fault is not None or target.storage.unchecked:
@@ -269,8 +271,8 @@ class Scheduler:
         if type(value) is Node and id(target.storage) in value.sources and _can_become_copy(value, target):
             with suppress(KernelCompileError):
                 return self._write_over_operand(target, value)
-        self.settle(target)
-        self._gpu.assign(target, value)
+        self._store_readers(target)
+        self.assign_or_fall_back(target, value)
 
     def _write_over_operand(self, target: View, node: Node) -> None:
         """`x[...] = f(x)` with no temporary. Whoever still holds `f(x)` then gets a deferred copy of `x`."""
