@@ -128,7 +128,7 @@ def progression(
     if placement.born_on_host(device, count, dtype):
         return device._host.progression(device, count, start, step, wide, dtype, last)
     device._gpu.check_size((count,), dtype)
-    positions = ramp(device, (count,), (1,))
+    positions = Ramp((count,), (1,))
 
     def node(name: str, *args: Operand) -> Value:
         return defer(device, ops.OPS[name].resolve([arg.dtype for arg in args]), args, (count,))

@@ -65,6 +65,38 @@ def test_a_long_chain_of_middling_arrays_moves_to_the_gpu():
         assert_same(x, np.full(size, 100, "float32"))
 
 
+def relax(x, y, rounds):
+    for _ in range(rounds):
+        y[1:-1] = 0.25 * (x[:-2] + x[1:-1] + x[1:-1] + x[2:])
+        x, y = y, x
+    return x
+
+
+@pytest.mark.parametrize(("size", "moves"), [(900, True), (40, False)])
+def test_a_loop_of_writes_in_place_moves_if_it_is_worth_it(size, moves):
+    data = np.arange(size, dtype="float32") % 7
+    with counting() as change:
+        result = relax(xp.asarray(data), xp.asarray(data), 40)
+    assert (change.host_ops < 30, change.dispatches > 0) == (moves, moves)
+    assert_same(result, relax(data.copy(), data.copy(), 40))
+
+
+def test_a_loop_that_stops_for_a_number_each_round_stays_on_the_host():
+    x = xp.zeros(900)
+    with counting() as change:
+        for step in range(1, 50):
+            x = x * 1 + 1
+            assert float(xp.max(x)) == step
+    assert change.dispatches == 0
+
+
+def test_a_wide_element_counts_for_more():
+    for dtype, on_gpu in [(xp.int32, False), (xp.int64, True)]:
+        with counting() as change:
+            assert_same(xp.arange(800, dtype=dtype), np.arange(800, dtype=dtype))
+        assert (change.dispatches > 0) == on_gpu
+
+
 def test_the_host_fetches_a_small_factorisation(rng):
     data = rng.standard_normal((500, 8)).astype("float32")
     x = xp.asarray(data)

@@ -7,8 +7,8 @@ from ..._core.scheduling import MAX_WEIGHT
 from ..._core.values import Node, Storage
 from . import graph
 
-# Reading an element from GPU memory, in the units of `Signature.cost`.
-_READ_COST = 32
+# Reading an element from GPU memory, and from the cache, in the units of `Signature.cost`.
+_READ_COST, _LOAD_COST = 32, 8
 # A broadcast operand stays in cache, so its reads are nearly free, and so must be whatever replaces them.
 _BROADCAST_COST = 8
 # A thread works a single value out once for all its elements.
@@ -24,17 +24,18 @@ def fits(node: Node) -> bool:
     return node.size * node.dtype.itemsize <= node.device._gpu.max_bytes
 
 
-def worth_storing(node: Node, broadcast: bool = False) -> bool:
-    """Whether a value that is about to be computed again costs more than storing it and reading it back."""
+def worth_storing(node: Node, broadcast: bool = False, times: int = 1) -> bool:
+    """Whether computing a value again, so many `times`, costs more than storing it and reading it back."""
     if not fits(node):
         return False
     nodes, views = graph.members(node)
     cost = sum(each.signature.cost for each in nodes)
     if broadcast:
         return cost > (_BROADCAST_COST if node.size > 1 else _SCALAR_COST)
-    # Shifted views of one storage, as in a stencil, share their reads.
+    # Shifted views of one storage, as in a stencil, share their reads from memory but not their loads.
     widths = {id(view.storage): view.dtype.itemsize for view in views if prod(view.shape) >= node.size}
-    return cost + _READ_COST * sum(widths.values()) // 4 > 3 * _READ_COST * max(node.dtype.itemsize, 4) // 4
+    cost += _LOAD_COST * (len(views) - len(widths))
+    return times * cost + _READ_COST * sum(widths.values()) // 4 > 3 * _READ_COST * max(node.dtype.itemsize, 4) // 4
 
 
 def is_superseded(node: Node) -> bool:

@@ -40,13 +40,12 @@ def through_windows(results: list[Operand], size: int) -> tuple[Expression, list
     flat = Expression(results)
     while flat.windows:
         weight = sum(node.signature.weight for node in flat.nodes)
-        for window in flat.windows:
-            base = window.storage.pending
-            assert base is not None
-            copies[base] += 1
+        bases = [base for window in flat.windows if (base := window.storage.pending) is not None]
+        copies.update(bases)
+        for window, base in zip(flat.windows, bases):
             weight += base.weight
-            is_repeated = base.uses > 0 or copies[base] > 1 or base in flat.nodes
-            first = base if weight > 2 * MAX_WEIGHT else _stored_first(base, is_repeated, size)
+            repeats = base.uses + copies[base] - (base not in flat.nodes)
+            first = base if weight > 2 * MAX_WEIGHT else _stored_first(base, repeats, size)
             mapped = None if first else graph.through_window(window)
             if mapped is None:
                 return flat, [], first or base
@@ -55,9 +54,9 @@ def through_windows(results: list[Operand], size: int) -> tuple[Expression, list
     return flat, list(copies), None
 
 
-def _stored_first(base: Node, is_repeated: bool, size: int) -> Node | None:
+def _stored_first(base: Node, repeats: int, size: int) -> Node | None:
     """`base`, or a broadcast part of it, if that is too dear to compute through a view."""
-    if base.uses >= costs.LOOP_USES or (is_repeated and costs.worth_storing(base)):
+    if base.uses >= costs.LOOP_USES or (repeats and costs.worth_storing(base, times=repeats)):
         return base
     broadcast = (node for node in graph.members(base)[0] if 2 * node.size <= size)
     return next((node for node in broadcast if costs.worth_storing(node, broadcast=True)), None)
