@@ -26,7 +26,8 @@ const SPAN = {{ span }}u;
 const WORKGROUP_SIZE = SPAN * SPAN;
 const EACH = {{ each }}u;
 const WIDTH = SPAN * EACH;
-const PITCH = {{ -(-each // per_vector) }}u;
+// An odd number of vectors, which keeps neighbouring lines in different banks.
+const PITCH = {{ -(-each // per_vector) // 2 * 2 + 1 }}u;
 
 // A line is one row's entries in a step's columns. These are where the lines start before the step, after it, and as
 // conjugated quotients.

@@ -26,24 +26,16 @@ const SLOTS = {{ max_slots }}u;
 // The row solved in this step, and in the next.
 var<workgroup> lines: array<vec4<u32>, 2u * SLOTS * PITCH>;
 
-fn finished(entry: T, divisor: T_Divisor) -> T {
-    if params.unit_diagonal {
-        return entry;
-    }
-    return T_quotient(entry, divisor);
-}
-
 fn run(group: u32, thread: u32) {
     let slot = min(thread / params.size, params.slots - 1u);
     let row = thread - slot * params.size;
     let index = group * params.slots + slot;
-    let matrix = min(index, params.count - 1u) / params.teams;
+    let matrix = index / params.teams;
     let first = index % params.teams * {{ each }}u;
     let is_panel = first < params.first_solved && first + params.size >= params.first_solved;
     let live = row < params.size && index < params.count && !is_panel;
     let solves = live && first >= params.first_solved && first < params.end_solved;
-    let last = min(row, params.size - 1u);
-    let own_lower = params.lower_offset + matrix * u32(params.lower_batch) + last * u32(params.lower_row);
+    let own_lower = params.lower_offset + matrix * u32(params.lower_batch) + row * u32(params.lower_row);
     var own_move = vec2(row);
     if live && params.interchanges {
         own_move = moves[matrix * params.size + row];
@@ -78,36 +70,45 @@ fn run(group: u32, thread: u32) {
     }
     let divisor = T_divisor(diagonal);
 
-    for (var loaded = 0u; loaded < params.size; loaded += {{ ahead }}u) {
+    // The entries of a few steps are loaded while those of the last few are used.
+    # for turn in range(ahead)
+    var next{{ turn }} = T(0);
+    # endfor
+    for (var loaded = 0u; loaded < params.size + {{ ahead }}u; loaded += {{ ahead }}u) {
         # for turn in range(ahead)
-        var entry{{ turn }} = lower_load(own_lower + min(loaded + {{ turn }}u, last) * u32(params.lower_column));
+        var entry{{ turn }} = next{{ turn }};
         # endfor
-        for (var step = loaded; step < min(loaded + {{ ahead }}u, params.size); step++) {
+        if solves && loaded < row {
+            # for turn in range(ahead)
+            next{{ turn }} = lower_load(own_lower + min(loaded + {{ turn }}u, row) * u32(params.lower_column));
+            # endfor
+        }
+        for (var step = max(loaded, {{ ahead }}u) - {{ ahead }}u; step < min(loaded, params.size); step++) {
             let line = ((step & 1u) * SLOTS + slot) * PITCH;
-            if row == step {
-                if params.unit_diagonal {
-                    {{ publish("line", "x", "x0") }}
-                } else {
+            if solves && row == step {
+                if !params.unit_diagonal {
                     # for k in range(each)
-                    let quotient{{ k }} = T_quotient(x{{ k }}, divisor);
+                    x{{ k }} = T_quotient(x{{ k }}, divisor);
                     # endfor
-                    {{ publish("line", "quotient", "quotient0") }}
                 }
+                {{ publish("line", "x", "x0") }}
             }
             workgroupBarrier();
-            {{ receive("line", "solved") }}
-            # for k in range(each)
-            x{{ k }} = T_select(x{{ k }}, T_minus_product(x{{ k }}, entry0, solved{{ k }}), solves & (row > step));
-            # endfor
-            # for turn in range(1, ahead)
-            entry{{ turn - 1 }} = entry{{ turn }};
-            # endfor
+            if solves && row > step {
+                {{ receive("line", "solved") }}
+                # for k in range(each)
+                x{{ k }} = T_minus_product(x{{ k }}, entry0, solved{{ k }});
+                # endfor
+                # for turn in range(1, ahead)
+                entry{{ turn - 1 }} = entry{{ turn }};
+                # endfor
+            }
         }
     }
 
     if live {
         # for k in range(each)
-        x_store(start{{ k }} + row * u32(params.x_row), finished(x{{ k }}, divisor));
+        x_store(start{{ k }} + row * u32(params.x_row), x{{ k }});
         # endfor
     }
 }

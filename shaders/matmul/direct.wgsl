@@ -12,13 +12,17 @@ struct Params {
     along_k: bool,
 }
 
-var<storage, read> a: Elements<T>;
-var<storage, read> b: Elements<T>;
-var<storage, read_write> out: Elements<T>;
+var<storage, read> a: Elements<S>;
+var<storage, read> b: Elements<S>;
+var<storage, read_write> out: Elements<S>;
 
 const WORKGROUP_SIZE = {{ threads }}u;
 
 var<workgroup> partials: array<T, {{ each }}u * WORKGROUP_SIZE>;
+
+// The operands have dtype S, and the sums T: the same, or a whole word. Sums of bools lose terms on NVIDIA's driver.
+fn widened(x: S) -> T { return {{ "x" if S == T else "T_from_S(x)" }}; }
+fn narrowed(x: T) -> S { return {{ "x" if S == T else "S_from_T(x)" }}; }
 
 # set chains = [turns // each, 1] | max
 
@@ -31,9 +35,9 @@ var<workgroup> partials: array<T, {{ each }}u * WORKGROUP_SIZE>;
     # endfor
     let k{{ turn }} = k + lane + {{ turn }}u * lanes;
     {{ "if k%d < piece.y " % turn if guarded else "" }}{
-        a{{ turn }} = a_load(a_start + k{{ turn }} * u32(params.a_step));
+        a{{ turn }} = widened(a_load(a_start + k{{ turn }} * u32(params.a_step)));
         # for j in range(each)
-        b{{ turn }}_{{ j }} = b_load(b_start{{ j }} + k{{ turn }} * u32(params.b_step));
+        b{{ turn }}_{{ j }} = widened(b_load(b_start{{ j }} + k{{ turn }} * u32(params.b_step)));
         # endfor
     }
     # endfor
@@ -116,9 +120,9 @@ fn run(group: u32, thread: u32) {
         if first_column + {{ j }}u < params.columns {
             let place = starts.out + row * u32(params.out_row) + (first_column + {{ j }}u) * u32(params.out_column);
             if params.mode != STORES {
-                sum0_{{ j }} = joined(out_load(place), sum0_{{ j }});
+                sum0_{{ j }} = joined(widened(out_load(place)), sum0_{{ j }});
             }
-            out_store(place, sum0_{{ j }});
+            out_store(place, narrowed(sum0_{{ j }}));
         }
         # endfor
     }

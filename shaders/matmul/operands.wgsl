@@ -42,7 +42,7 @@ fn piece_of(split: u32, unit: u32) -> vec2<u32> {
 
 // For the modes that add to the output, or subtract from it.
 fn joined(old: T, product: T) -> T {
-    # if T.kind in "biu"
+    # if T.kind in "iu"
     return T_add(old, product);
     # else
     let sign = R_select(R(1), R(-1), params.mode == SUBTRACTS);

@@ -2,16 +2,19 @@
 //
 // A workgroup computes a tile of the output, and walks K in slices of `tile.depth`. Each slice of both operands waits
 // in workgroup memory as 16-byte vectors, while the next is on its way into registers. An operand is loaded `grain`
-// elements at a time. Unless those are neighbouring lines, vector `slot` holds lines slot, slot + SLOTS, ...: so
+// elements at a time. Unless those are adjacent lines, vector `slot` holds lines slot, slot + SLOTS, ...: so
 // neighbouring threads read and write neighbouring elements of global memory, and a grain of 1 needs no alignment.
 
 # include "matmul/operands.wgsl"
 
 # set per_vector = 16 // T.itemsize
-# set threads = tile.threads_down * tile.threads_across
-# set typed = tile.typed and T.name == "float64" and device.native_float64
-# set swizzles = ["x", "y"] if typed else {4: ["x", "y", "z", "w"], 2: ["xy", "zw"], 1: ["xyzw"]}[per_vector]
+# set threads = tile.threads
+// NVIDIA's compiler spends registers and moves on making a float64 of two words.
+# set typed = T.name == "float64" and device.native_float64
 # set vector_type = "vec2<f64>" if typed else "vec4<u32>"
+# set swizzles = ["x", "y"] if typed else {4: ["x", "y", "z", "w"], 2: ["xy", "zw"], 1: ["xyzw"]}[per_vector]
+
+// One load covers `steps` of K for a vector's lines. A slice takes `loads`, which the threads make in `turns`.
 # set sides = []
 # for x, extent, span, each, along_k, grain in (
     ("a", "rows", tile.threads_down, tile.rows_each, a_along_k, a_grain),
@@ -46,7 +49,7 @@ const {{ x }}_SLOTS = {{ side.span * side.each // per_vector }}u;
 const {{ x }}_PITCH = {{ x }}_SLOTS + {{ (2 if tile.depth // side.steps < 8 else 1) if side.along_k else 0 }}u;
 var<workgroup> {{ x }}_slices: array<{{ vector_type }}, 2u * DEPTH * {{ x }}_PITCH>;
 
-// The line in one part of a vector.
+// The tile's line in one part of a vector.
 fn {{ x }}_line_of(slot: u32, part: u32) -> u32 {
     return {{ "slot * %du + part" % per_vector if side.adjacent else "slot + part * %s_SLOTS" % x }};
 }
@@ -66,6 +69,7 @@ fn {{ x }}_row_of(half: u32, step: u32) -> u32 {
 }
 # endfor
 
+// Loads the slice that starts at `k` into registers, or its steps before `limit`.
 # macro fetch(k, limit)
 # for side in sides
 # set x = side.x
@@ -85,6 +89,7 @@ fn {{ x }}_row_of(half: u32, step: u32) -> u32 {
 # endfor
 # endmacro
 
+// Moves those registers to the slice at `half`.
 # macro stash()
 # for side in sides
 # set x = side.x
@@ -102,25 +107,20 @@ fn {{ x }}_row_of(half: u32, step: u32) -> u32 {
 # endfor
 # endmacro
 
-# macro read(step, lead)
+# macro multiply(step)
 # for side in sides
+# set x = side.x
 # for vector in range(side.each // per_vector)
-    {{ lead }}{{ side.x }}_vector{{ vector }} = {{ side.x }}_slices[{{ side.x }}_row_of(half, {{ step }}) + {{ side.x }}_own + {{ vector * side.span }}u];
+    let {{ x }}_vector{{ vector }} = {{ x }}_slices[{{ x }}_row_of(half, {{ step }}) + {{ x }}_own + {{ vector * side.span }}u];
 # endfor
 # endfor
-# endmacro
-
-# macro unpack()
 # for side in sides
 # for line in range(side.each)
     let {{ side.x }}{{ line }} = {{ "" if typed else "T_from_words" }}({{ side.x }}_vector{{ line // per_vector }}.{{ swizzles[line % per_vector] }});
 # endfor
 # endfor
-# endmacro
-
-# macro multiply()
 # for i in range(tile.rows_each)
-# for j in (range(tile.columns_each) | reverse if i % 2 and tile.snake else range(tile.columns_each))
+# for j in range(tile.columns_each)
     sum{{ i }}_{{ j }} = T_fma(a{{ i }}, b{{ j }}, sum{{ i }}_{{ j }});
 # endfor
 # endfor
@@ -162,13 +162,8 @@ fn take_tile(thread: u32, a_first: u32, b_first: u32, starts: Starts, piece: vec
 
     // 32 neighbouring threads cover a compact block, and four a square, which makes their reads of the slices few.
     # set block = [tile.threads_across, 8] | min
-    # if tile.zorder
     let b_own = thread / 2u % {{ block }}u + thread / {{ block * tile.threads_down }}u * {{ block }}u;
     let a_own = thread % 2u + thread / {{ 2 * block }}u % {{ tile.threads_down // 2 }}u * 2u;
-    # else
-    let b_own = thread % {{ block }}u + thread / {{ block * tile.threads_down }}u * {{ block }}u;
-    let a_own = thread / {{ block }}u % {{ tile.threads_down }}u;
-    # endif
 
     # for i in range(tile.rows_each)
     # for j in range(tile.columns_each)
@@ -176,105 +171,26 @@ fn take_tile(thread: u32, a_first: u32, b_first: u32, starts: Starts, piece: vec
     # endfor
     # endfor
 
-    // The short slice comes first, so that the loop need not look for the end of K.
+    // The short slice comes first, and one slice too many is fetched. So the loop has no condition in it, for which
+    // NVIDIA's compiler would keep a second copy of the registers.
     let short = min((piece.y - piece.x - 1u) % DEPTH + 1u, piece.y - piece.x);
     {{ fetch("piece.x", "short") }}
     var half = 0u;
-    # set order = tile.order if unrolled else "B"
-    # if order not in ("old", "A")
     {{ stash() }}
-    # endif
-    # if order == "C"
-    workgroupBarrier();
-    {{ read("0u", "var ") }}
-    # endif
     for (var k = piece.x + short; k <= piece.y; k += DEPTH) {
-        # if order == "old"
-        {{ stash() }}
-        workgroupBarrier();
-        if k < piece.y {
-            {{ fetch("k", "") }}
-        }
-        # elif order == "A"
-        {{ stash() }}
-        {{ fetch("k", "") }}
-        workgroupBarrier();
-        # elif order == "B"
-        {{ fetch("k", "") }}
-        workgroupBarrier();
-        # elif order == "P"
         workgroupBarrier();
         {{ fetch("k", "") }}
-        # elif order == "C"
-        {{ fetch("k", "") }}
-        # else
-        workgroupBarrier();
-        # endif
-        # if order == "C"
-        # for step in range(tile.depth)
-        {
-            {{ unpack() }}
-            # if loop.last
-            half = DEPTH - half;
-            {{ stash() }}
-            workgroupBarrier();
-            # endif
-            {{ read("%du" % ((step + 1) % tile.depth), "") }}
-            {{ multiply() }}
-        }
-        # endfor
-        # else
-        for (var step = 0u; step < DEPTH; step += {{ tile.depth if unrolled else 1 }}u) {
-            # for step in range(tile.depth if unrolled else 1)
+        # set at_once = tile.depth if unrolled else 1
+        for (var step = 0u; step < DEPTH; step += {{ at_once }}u) {
+            # for step in range(at_once)
             {
-                {{ read("step + %du" % step, "let ") }}
-                {{ unpack() }}
-                {{ multiply() }}
+                {{ multiply("step + %du" % step) }}
             }
             # endfor
         }
         half = DEPTH - half;
-        # if order in ("B", "P")
         {{ stash() }}
-        # endif
-        # endif
     }
 
-    # for i in range(tile.rows_each)
-    let row{{ i }} = a_first + a_line_of(a_own + {{ i // per_vector * tile.threads_down }}u, {{ i % per_vector }}u);
-    # endfor
-    var strides = vec2(u32(params.out_row), u32(params.out_column));
-    let mirrors = params.triangle == SYMMETRIC && a_first < b_first;
-    for (var copy = 0u; copy <= u32(mirrors); copy++) {
-        // A column past the edge has the sums of the one that it repeats, and stores them again.
-        # for j in range(tile.columns_each)
-        let column{{ j }} = strides.y * b_kept_line(b_first, b_own + {{ j // per_vector * tile.threads_across }}u, {{ j % per_vector }}u);
-        # endfor
-        # for rows in range(tile.rows_each) | batch([16 // tile.columns_each, 1] | max)
-        {
-            # for i in rows
-            let start{{ i }} = starts.out + strides.x * min(row{{ i }}, params.rows - 1u);
-            # for j in range(tile.columns_each)
-            var entry{{ i }}_{{ j }} = sum{{ i }}_{{ j }};
-            # endfor
-            # endfor
-            if params.mode != STORES {
-                # for i in rows
-                # for j in range(tile.columns_each)
-                entry{{ i }}_{{ j }} = joined(out_load(start{{ i }} + column{{ j }}), sum{{ i }}_{{ j }});
-                # endfor
-                # endfor
-                storageBarrier();
-            }
-            # for i in rows
-            if row{{ i }} < params.rows {
-                # for j in range(tile.columns_each)
-                out_store(start{{ i }} + column{{ j }}, entry{{ i }}_{{ j }});
-                # endfor
-            }
-            # endfor
-        }
-        # endfor
-        strides = strides.yx;
-    }
+    # include "matmul/tile_stores.wgsl"
 }

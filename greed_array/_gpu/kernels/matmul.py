@@ -12,7 +12,7 @@ from .products.direct import THREADS, plan_direct, runs_along_k, share
 from .products.plans import STORES, SUBTRACTS, SYMMETRIC, WHOLE, Plan, Product, describe
 from .products.tiled import plan_tiled
 
-# Products with a side no longer than the first, or both no longer than the second, would leave most of a tile empty.
+# With any extent up to the first, or both of the output's up to the second, most of a tile would be empty.
 _THIN_SIDE, _SMALL_SIDE = 4, 16
 
 
@@ -28,7 +28,7 @@ def matmul(gpu: Context, a: Value, b: Value) -> View:
         return gpu.empty(shape, dtype)
     if not a.shape[-1]:
         return gpu.zeros(shape, dtype)
-    if dtype.itemsize < 4 and not _suits_direct(*shape[-2:], a.shape[-1]):
+    if dtype.itemsize < 4 and not _suits_direct(shape[-2], shape[-1], a.shape[-1]):
         # Wrapping commutes with sums and products, and a count of true pairs is below 2^31.
         return gpu.resident(convert(matmul(gpu, convert(a, dtypes.int32), convert(b, dtypes.int32)), dtype))
 

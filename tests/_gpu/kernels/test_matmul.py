@@ -88,10 +88,12 @@ def test_products_with_slices_of_any_length_take_one_dispatch_and_no_compile(rng
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_operands_on_and_off_whole_vectors(rng, monkeypatch, dtype):
     monkeypatch.setattr(tiled, "_choose_tile", lambda *key: (next(iter(tiled.TILES)), 1))
+    monkeypatch.setattr(tiled, "_MIN_VECTOR_DEPTH", 0)
     a = whole(rng, (264, 264), dtype)
     x = xp.asarray(a)
     for left, right in [(np.s_[4:136, :260], np.s_[:260, 8:144]), (np.s_[4:136, 1:261], np.s_[:260, 8:143])]:
         assert_equal(x[left] @ x[right], a[left] @ a[right])
+    assert_equal(x[:260, 4:136].T @ x[8:144, :260].T, a[:260, 4:136].T @ a[8:144, :260].T)
 
 
 @pytest.mark.parametrize("shape", [(20, 150), (3, 1000, 70)], ids=str)

@@ -72,8 +72,6 @@ def _blocked(gpu: Context, work: View, inner: int, wants_q: bool) -> tuple[View 
         if stop < columns:
             reflectors[start].apply(gpu, work[:, start:, stop:], inverse=True)
             gpu.assign(r[:, start:stop, stop:], work[:, start:stop, stop:])
-        # The GPU takes about as long over a panel as Python does, so let them work side by side.
-        gpu.runtime.stream.flush()
     if not wants_q:
         return None, r
     q = _identities(gpu, (count, rows, inner), work)

@@ -2,14 +2,13 @@
 
 from ...._core.values import View
 from ...context import Context
-from .blocks import register_entries
 from .script import Script
 
 # The most rows that one dispatch solves: a thread takes each.
 MAX_ROWS = 256
 _MAX_SLOTS = 64
-# A thread loads the entries for this many steps at once.
-_AHEAD = 16
+# A thread loads its entries this many steps ahead.
+_AHEAD = 8
 
 
 def solve_lower(gpu: Context, script: Script, lower: View, sides: View, unit_diagonal: bool) -> None:
@@ -48,7 +47,7 @@ def substitute(
             "linalg/substitute",
             T=sides.dtype,
             each=each,
-            ahead=min(_AHEAD, register_entries(gpu, sides.dtype) // 2),
+            ahead=_AHEAD,
             threads=MAX_ROWS,
             max_slots=_MAX_SLOTS,
         ),

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...._core import dtypes
 from ...._core.dtypes import DType
 from ...context import Context
 from ...runtime.kernel import Kernel
@@ -68,5 +69,8 @@ def share(
         splits = min(2 * wanted // lanes, steps // _MIN_STEPS, max(gpu.max_bytes // (items * each * 16), 1))
     span = min(lanes * splits * _MAX_STEPS, WORK_AT_ONCE // (items * each * max(cost_of(gpu, dtype), _LOAD_COST)))
     turns = 1 if is_soft_float(gpu, dtype) else 8 if each == 1 else 4 if dtype.itemsize < 16 else 2
-    kernel = gpu.kernel("matmul/direct", T=dtype, threads=THREADS, each=each, turns=turns, batch_rank=batch_rank)
+    wide = dtypes.int32 if dtype.itemsize < 4 else dtype
+    kernel = gpu.kernel(
+        "matmul/direct", T=wide, S=dtype, threads=THREADS, each=each, turns=turns, batch_rank=batch_rank
+    )
     return Sharing(kernel, lanes, splits, span)

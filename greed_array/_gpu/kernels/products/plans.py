@@ -58,8 +58,8 @@ def describe(a: tuple[Shape, Strides], b: tuple[Shape, Strides], out: tuple[Shap
     strides = [layout.broadcast_strides(*each, len(shape)) for each in (a, b, out)]
     extents, (of_a, of_b, of_out) = layout.collapse(shape, strides, range(len(shape) - 2))
     batch = tuple(zip(extents, of_a, of_b, of_out)) or _NO_BATCH
-    lines = *a_strides[-2:], b_strides[-1], b_strides[-2]
-    product = Product(a_shape[-1], *shape[-2:], *lines, *out_strides[-2:], batch)
+    lines = a_strides[-2], a_strides[-1], b_strides[-1], b_strides[-2]
+    product = Product(a_shape[-1], shape[-2], shape[-1], *lines, out_strides[-2], out_strides[-1], batch)
     return _joined(_joined(product).transposed()).transposed()
 
 

@@ -15,11 +15,6 @@ class Tile(NamedTuple):
     rows_each: int
     columns_each: int
     depth: int = 16
-    zorder: bool = True
-    typed: bool = True
-    order: str = "old"
-    snake: bool = False
-    vector: bool = False
 
     @property
     def threads(self) -> int:
@@ -36,8 +31,8 @@ class Tile(NamedTuple):
 
 # Each tile's speed on a large product, relative to the best.
 TILES = {
-    Tile(16, 16, 8, 8): 1.0,
-    Tile(16, 16, 4, 4): 0.78,
+    Tile(16, 16, 8, 8, 8): 1.0,
+    Tile(16, 16, 4, 4): 0.75,
     Tile(8, 8, 4, 4): 0.6,
     Tile(32, 4, 4, 4): 0.5,
     Tile(4, 32, 4, 4): 0.5,
@@ -45,6 +40,8 @@ TILES = {
 # Bounds a thread's loop, and with it the rounding error and the time of one workgroup.
 _MAX_CHUNK = 1 << 14
 _MIN_CHUNK = 64
+# Loading whole vectors gains a few percent, but scatters the stores, and takes a kernel of its own.
+_MIN_VECTOR_DEPTH = 1024
 
 # Times are estimated in cycles of a large GPU, as no adapter tells its size. A smaller one loses little by that: it
 # splits some products for nothing, but only short ones.
@@ -66,36 +63,39 @@ def plan_tiled(gpu: Context, dtype: DType, product: Product, triangle: int, may_
         tile = tile._replace(depth=tile.depth // 2)
     if triangle == SYMMETRIC and tile.rows != tile.columns:
         triangle = WHOLE
-    a_grain, b_grain = (
-        _grain(dtype, tile, each, lines) if aligned and tile.vector else 1
-        for each, lines in ((product, tile.rows), (product.transposed(), tile.columns))
-    )
+    by_vectors = aligned and dtype.kind == "f" and tile.rows_each > 4 and product.depth >= _MIN_VECTOR_DEPTH
     kernel = gpu.kernel(
         "matmul/tiled",
         T=dtype,
         tile=tile,
         a_along_k=abs(product.a_step) < abs(product.a_line),
         b_along_k=abs(product.b_step) < abs(product.b_line),
-        a_grain=a_grain,
-        b_grain=b_grain,
+        a_grain=_grain(dtype, tile, product) if by_vectors else 1,
+        b_grain=_grain(dtype, tile, product.transposed()) if by_vectors else 1,
         batch_rank=len(product.batch),
-        # Unrolled, integer and emulated arithmetic only lengthens the compile, and so does any on a software adapter.
-        unrolled=gpu.traits.is_hardware and dtype.kind in "fc" and not gpu.emulates(dtype),
+        unrolled=_unrolls(gpu, dtype),
     )
     tiles = _tiles(tile, product)
     span = min(splits * _MAX_CHUNK, WORK_AT_ONCE // (tiles * tile.rows * tile.columns * cost_of(gpu, dtype)))
     return planned(kernel, tiles, product, splits, span, triangle)
 
 
-def _grain(dtype: DType, tile: Tile, product: Product, lines: int) -> int:
-    """How many elements of `a` may be loaded at once."""
+def _unrolls(gpu: Context, dtype: DType) -> bool:
+    """For integer and emulated arithmetic, a software adapter or Microsoft's FXC, it only lengthens the compile."""
+    return gpu.traits.is_hardware and not gpu.traits.through_hlsl and dtype.kind in "fc" and not gpu.emulates(dtype)
+
+
+def _grain(dtype: DType, tile: Tile, product: Product) -> int:
+    """How many elements of `a` may be loaded at once, for a square tile."""
     per_vector = 16 // dtype.itemsize
-    batch = [axis[1] for axis in product.batch]
-    if product.a_step == 1 and not any(each % per_vector for each in (product.depth, product.a_line, *batch)):
-        return max(min(per_vector, lines * tile.depth // (per_vector * tile.threads)), 1)
-    if product.a_line == 1 and not any(each % per_vector for each in (product.rows, product.a_step, *batch)):
-        return per_vector
-    return 1
+    along_k = abs(product.a_step) < abs(product.a_line)
+    run, stride, apart = (
+        (product.depth, product.a_step, product.a_line) if along_k else (product.rows, product.a_line, product.a_step)
+    )
+    if stride != 1 or any(each % per_vector for each in (run, apart, *(axis[1] for axis in product.batch))):
+        return 1
+    # Along K, a thread loads as many steps as it has vectors to fill.
+    return min(per_vector, max(tile.rows * tile.depth // (per_vector * tile.threads), 1)) if along_k else per_vector
 
 
 def _tiles(tile: Tile, product: Product) -> int:
