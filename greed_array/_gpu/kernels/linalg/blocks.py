@@ -19,6 +19,8 @@ _REGISTER_BYTES = 256
 _EMULATED_ENTRIES = 8
 # A software adapter has few registers to fill, and takes seconds to compile a long unrolling.
 SOFTWARE_ENTRIES = 8
+# Microsoft's FXC takes minutes over the full unrolling.
+_HLSL_ENTRIES = 16
 # One entry's share of a step between barriers costs as much as this many multiply-adds in a matrix product.
 _STEP_COST = 8
 # See `block_width`.
@@ -39,6 +41,8 @@ def register_entries(gpu: Context, dtype: DType, nbytes: int = _REGISTER_BYTES) 
     if gpu.emulates(dtype):
         return _EMULATED_ENTRIES
     entries = nbytes // dtype.itemsize
+    if gpu.traits.through_hlsl:
+        entries = min(entries, _HLSL_ENTRIES)
     return entries if gpu.traits.is_hardware else min(entries, SOFTWARE_ENTRIES)
 
 
