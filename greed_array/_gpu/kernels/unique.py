@@ -20,11 +20,14 @@ from .tally import count
 
 # Counting pays in a range this small, or in one with this many elements for each of its integers.
 _SMALL_RANGE, _ELEMENTS_PER_BIN = 1 << 16, 2
+# Fewer 32-bit integers are sorted in the time that it takes to learn their range.
+_WORTH_A_WAIT = 1 << 21
 
 
 def unique(gpu: Context, value: Value, firsts: bool, inverse: bool, counts: bool) -> Distinct:
     dtype = value.dtype
-    if dtype.kind in "biu" and is_long(gpu, value):
+    is_soon_sorted = not is_long(gpu, value) or (dtype.itemsize == 4 and value.size < _WORTH_A_WAIT)
+    if dtype.kind in "biu" and not is_soon_sorted:
         value = gpu.contiguous(value)
         least, greatest = integer_range(gpu, value) if dtype.itemsize >= 4 else _range_of(dtype)
         bins = greatest - least + 1
