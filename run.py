@@ -1,7 +1,8 @@
-"""Sets up a fresh clone in .venv, then runs the demo or the tests.
+"""Sets up a fresh clone in .venv, then runs the demo or the tests, or builds the manual.
 
 python3 run.py demo
 python3 run.py test [pytest arguments]
+python3 run.py docs
 python3 run.py platforms [--quick]
 """
 
@@ -59,6 +60,9 @@ def main(command: str = "", *arguments: str) -> int:
         install(".[test,lint]")
         ensure_drivers()
         return subprocess.run([PYTHON, "-m", "pytest", "-q", "-n", "auto", *arguments], cwd=ROOT).returncode
+    if command == "docs":
+        install(".[docs]")
+        return subprocess.run([PYTHON, "-m", "tools.manual.site"], cwd=ROOT).returncode
     if command == "platforms":
         install(".[platforms]")
         return subprocess.run([PYTHON, "-m", "platforms", *arguments], cwd=ROOT).returncode

@@ -6,9 +6,12 @@
 fn philox(index: int32, key: uint64, draw: uint64, turn: u32) -> vec4<u32> {
     var words = vec4(bitcast<u32>(index), turn, uint64_to_words(draw));
     var round_key = uint64_to_words(key);
-    # for _ in range(10)
-    words = philox_round(words, round_key);
-    round_key += vec2(0x9e3779b9u, 0xbb67ae85u);
+    // FXC takes minutes over ten unrolled rounds. Elsewhere they stay unrolled, because Mesa 22 rations iterations.
+    # for _ in range(1 if device.through_hlsl else 10)
+    {{ "for (var turns = params.zero; turns < 10u; turns++)" if device.through_hlsl else "" }} {
+        words = philox_round(words, round_key);
+        round_key += vec2(0x9e3779b9u, 0xbb67ae85u);
+    }
     # endfor
     return words;
 }
