@@ -27,13 +27,19 @@ _NOWHERE = Scalar(0, int32)
 class _Displacement:
     """Copies expressions into `shape`, with each element taken from another position. Needs `lock`.
 
-    `address` gives the new addresses of an operand with some strides. Where `wanted` is false, elements are arbitrary.
+    `address` gives the new addresses of an operand with some strides. Elements where `before` holds, or where `within`
+    does not, are arbitrary.
     """
 
     def __init__(
-        self, device: Device, shape: Shape, address: Callable[[Strides], Operand], wanted: Node | None
+        self,
+        device: Device,
+        shape: Shape,
+        address: Callable[[Strides], Operand],
+        before: Node | None = None,
+        within: Node | None = None,
     ) -> None:
-        self._device, self._shape, self._address, self._wanted = device, shape, address, wanted
+        self._device, self._shape, self._address, self._before, self._within = device, shape, address, before, within
         self._copies: dict[Operand, Operand] = {}
 
     def of(self, value: Value | Scalar) -> Operand:
@@ -64,8 +70,11 @@ class _Displacement:
         return defer(self._device, fetching(operand.dtype), (table, self._guarded(address)), self._shape)
 
     def _guarded(self, address: Operand) -> Operand:
-        wanted = self._wanted
-        return address if wanted is None else _node(self._device, self._shape, "where", wanted, address, _NOWHERE)
+        if self._before is not None:
+            address = _node(self._device, self._shape, "where", self._before, _NOWHERE, address)
+        if self._within is not None:
+            address = _node(self._device, self._shape, "where", self._within, address, _NOWHERE)
+        return address
 
 
 def _node(device: Device, shape: Shape, name: str, *args: Operand) -> Node:
@@ -97,15 +106,13 @@ def _fused(values: Sequence[Value], shape: Shape, axis: int, dtype: DType, is_st
             stop = start + (1 if is_stack else value.shape[axis])
             # Each choice keeps the earlier parts, so a part need only stay within its own elements.
             within = None if stop == shape[axis] else node("less", positions, Scalar(stop, int32))
-            after = None if before is None else node("logical_not", before)
-            wanted = node("logical_and", after, within) if after and within else after or within
             address = partial(_spread, shape, axis) if is_stack else partial(_shifted, shape, axis, start)
-            part = _Displacement(device, shape, address, wanted).of(gpu_operand(value))
+            part = _Displacement(device, shape, address, before, within).of(gpu_operand(value))
             part = part if part.dtype is dtype else _as_node(device, part, dtype, shape)
             result = part if result is None or before is None else node("where", before, result, part)
             start, before = stop, within
-        assert result is not None
-        return _as_node(device, result, dtype, shape)
+        assert isinstance(result, Node)
+        return result
 
 
 def _shifted(shape: Shape, axis: int, start: int, strides: Strides) -> Ramp:
@@ -168,13 +175,22 @@ def rolled(value: Value, shifts: Sequence[int]) -> Value:
     node = partial(_node, device, shape)
 
     def address(strides: Strides) -> Operand:
-        total: Operand = Ramp(shape, strides, -sum([cut * strides[axis] for axis, cut in cuts.items()]))
+        offset = -sum([cut * strides[axis] for axis, cut in cuts.items()])
+        total: Operand = Ramp(shape, strides, offset)
         for axis, wrapped in wraps.items():
             # Addresses wrap around in 32 bits.
-            lap = Scalar((shape[axis] * strides[axis] + 2**31) % 2**32 - 2**31, int32)
-            total = node("add", total, node("where", wrapped, lap, _NOWHERE))
+            lap = (shape[axis] * strides[axis] + 2**31) % 2**32 - 2**31
+            lapped = (
+                Ramp(shape, strides, offset + lap) if type(total) is Ramp else node("add", total, Scalar(lap, int32))
+            )
+            total = node("where", wrapped, lapped, total)
         return total
 
     with lock:
         wraps = {axis: node("less", _positions(shape, axis), Scalar(cut, int32)) for axis, cut in cuts.items()}
-        return _as_node(device, _Displacement(device, shape, address, None).of(value), value.dtype, shape)
+        result = _Displacement(device, shape, address).of(value)
+        return (
+            result
+            if isinstance(result, Node) and result.shape == shape
+            else _as_node(device, result, value.dtype, shape)
+        )

@@ -172,10 +172,11 @@ class Scheduler:
             return
         self._is_freeing = True
         try:
+            seen, self._seen_holding = self._seen_holding, WeakSet()
             with suppress(MemoryError):
                 for storage in self._runtime.pool.storages():
                     for node in costs.small_readers(storage):
-                        if node in self._seen_holding:
+                        if node in seen:
                             self.store(node)
                         self._seen_holding.add(node)
         finally:

@@ -111,6 +111,14 @@ def test_a_grid_past_65535_workgroups():
     assert int(xp.count_nonzero(flags)) == size
 
 
+def test_a_mask_of_two_arrays_fuses_while_memory_grows(rng):
+    x, y = map(xp.asarray, sample(rng, (2, 100_000), "float32"))
+    xp.empty_cache()
+    with counting() as change:
+        xp.synchronize(xp.where(x > y, x, y))
+    assert change.dispatches == 1
+
+
 def test_columns_of_a_wide_table_fuse_while_memory_grows(rng):
     a = sample(rng, (20_000, 8), "float32")
     x = xp.asarray(a)
