@@ -30,7 +30,7 @@ def compile_in_place() -> None:
     from setuptools import Distribution, Extension
 
     # The code is mostly calls to Python, so more optimisation would only double the wait.
-    flags = [] if os.name == "nt" else ["-O1", "-g0"]
+    flags = [] if os.name == "nt" else ["-O1", "-g0", "-w"]
     names = [f"greed_array.{package}.{name}" for package, members in MODULES.items() for name in members]
     extensions = [Extension(name, [name.replace(".", "/") + ".py"], extra_compile_args=flags) for name in names]
     # The annotations are for mypy. C types are in the .pxd files.

@@ -3,6 +3,7 @@
 python3 run.py demo
 python3 run.py test [pytest arguments]
 python3 run.py docs
+python3 run.py wheel [pytest arguments]
 python3 run.py platforms [--quick]
 """
 
@@ -11,6 +12,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 
@@ -19,7 +21,13 @@ ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # OpenGL serves one smoke test, of an adapter that really lacks the 64-bit types.
 DRIVER_PACKAGES = ["mesa-vulkan-drivers", "libvulkan1", "libegl1", "libgl1-mesa-dri"]
+# Those that reach the compiled modules in most ways.
+WHEEL_TESTS = tuple(f"tests/{name}" for name in ("_core", "_array", "_standard", "_gpu/schedule", "_gpu/runtime"))
 PROBE = "import wgpu; print(*(a.info['backend_type'] for a in wgpu.gpu.enumerate_adapters_sync()))"
+INSTALLED = (
+    "import greed_array as xp; from greed_array._core import values; "
+    "assert values.__file__.endswith('.py') is {}; assert float(xp.sum(xp.ones(10**6, device='webgpu'))) == 10**6"
+)
 
 
 def install(requirement: str) -> None:
@@ -52,13 +60,28 @@ def ensure_drivers() -> None:
         )
 
 
+def test_wheel(arguments: tuple[str, ...]) -> int:
+    """Installs the package as a user would, with no compiler and then with one, and tests the compiled build."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for folder in ("tests", "conformance", "benchmarks", "examples"):
+            shutil.copytree(ROOT / folder, Path(scratch, folder))
+        shutil.copy(ROOT / "pyproject.toml", scratch)
+        pip = [PYTHON, "-m", "pip", "install", "--quiet", "--no-deps", "--no-cache-dir", "--upgrade", "--target"]
+        for variables, is_plain in (({"CC": "no-compiler"}, True), ({"GREED_COMPILE": "1"}, False)):
+            subprocess.run([*pip, scratch, ROOT], env=os.environ | variables, check=True)
+            subprocess.run([PYTHON, "-c", INSTALLED.format(is_plain)], cwd=scratch, check=True)
+        return subprocess.run([PYTHON, "-m", "pytest", "-q", "-n", "auto", *arguments], cwd=scratch).returncode
+
+
 def main(command: str = "", *arguments: str) -> int:
     if command == "demo":
         install(".")
         return subprocess.run([PYTHON, "-m", "greed_array", *arguments], cwd=ROOT).returncode
-    if command == "test":
+    if command in ("test", "wheel"):
         install(".[test,lint]")
         ensure_drivers()
+        if command == "wheel":
+            return test_wheel(arguments or WHEEL_TESTS)
         return subprocess.run([PYTHON, "-m", "pytest", "-q", "-n", "auto", *arguments], cwd=ROOT).returncode
     if command == "docs":
         install(".[docs]")

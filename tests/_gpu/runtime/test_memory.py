@@ -1,13 +1,14 @@
 """The pool, `memory_limit`, and allocations that fail."""
 
 import gc
+from functools import partialmethod
 
 import numpy as np
 import pytest
 
 import greed_array as xp
+from greed_array._gpu.residence import Residence
 from greed_array._gpu.runtime.native import Connection
-from greed_array._gpu.runtime.pool import Pool
 from support import assert_close, assert_same, counting
 
 
@@ -95,20 +96,24 @@ def test_a_failure_at_each_allocation_leaves_earlier_arrays_right(rng, monkeypat
     data = rng.integers(-9, 9, (40, 12)).astype("float32")
     states, made = [{}], {}
     states += [{name: array.copy() for name, array in made.items()} for _ in mixed_program(np, data, made)]
-    reuse = Pool.reuse
 
     def run_failing_at(doomed):
         count, made, steps = 0, {}, 0
 
-        def failing(*arguments):
+        def failing(allocate, *arguments):
             nonlocal count
             count += 1
             if count == doomed:
                 raise MemoryError
-            return reuse(*arguments)
+            return allocate(*arguments)
 
         with monkeypatch.context() as patch:
-            patch.setattr(Pool, "reuse", failing)
+            for name in ("empty", "_send"):
+                patch.setattr(
+                    Residence,
+                    name,
+                    partialmethod(lambda gpu, own, *rest: failing(own, gpu, *rest), getattr(Residence, name)),
+                )
             try:
                 for _ in mixed_program(xp, data, made):
                     steps += 1
