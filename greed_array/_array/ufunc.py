@@ -124,7 +124,7 @@ class ufunc:
         if dtype is None and given is dtypes.float32 and wanted is dtypes.float64 and given not in own:
             # Integers took the default float, which is narrower than the caller's.
             return self._computed(operands, wanted, "unsafe", None)
-        return results  # type: ignore[no-any-return]
+        return results
 
     def _cast(self, operands: list[Any], dtype: DType, casting: str) -> list[Any]:
         """The operands from which the result has `dtype`."""
