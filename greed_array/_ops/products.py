@@ -72,7 +72,7 @@ def _measure(a: Shape, b: Shape, has_blas: bool) -> tuple[Shape, float, int]:
     try:
         batch = layout.broadcast_shapes(a[:-2], b[:-2])
     except ValueError:
-        raise ValueError(f"matmul: the batch dimensions of {shapes} could not be broadcast together") from None
+        raise ValueError(f"matmul: operands could not be broadcast together in the batch of {shapes}") from None
     sides = (*a[-2:-1], *(b[-1:] if len(b) > 1 else ()))
     shape = (*batch, *sides)
     work = prod(shape) * (1 + a[-1] / (_BLAS_SPEEDUP if has_blas else 1))

@@ -2,6 +2,7 @@
 
 import pytest
 
+import greed_array as xp
 from beside_numpy import calls, check, check_all
 from support import DTYPES, FLOATS, INTEGERS
 
@@ -99,3 +100,8 @@ def test_on_the_gpu(call):
 @pytest.mark.parametrize("call", MISTAKES)
 def test_mistakes_raise_what_numpy_raises(each_executor, call):
     assert not check(call, "float32")
+
+
+def test_matmul_says_in_numpys_words_that_batches_differ():
+    with pytest.raises(ValueError, match="operands could not be broadcast together"):
+        xp.ones((2, 1, 1)) @ xp.ones((3, 1, 1))
