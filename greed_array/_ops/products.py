@@ -7,6 +7,7 @@ from math import prod
 from typing import Any
 
 from .._core import dtypes, layout, memory, placement
+from .._core.dtypes import DType
 from .._core.elementwise import apply, as_dtype
 from .._core.layout import Shape
 from .._core.ops import OPS
@@ -17,16 +18,25 @@ from .conversion import each_value
 _BLAS_SPEEDUP = 8
 
 
+def blas_cost(dtype: DType) -> int:
+    """The host's time for a multiply-add in a floating dtype, in those of float32."""
+    return dtype.itemsize // (2 if dtype.kind == "c" else 4)
+
+
 def matmul(a: Value, b: Value) -> View:
     """`a @ b` for values of one dtype."""
-    shape, work, reuse = _measure(a.shape, b.shape, a.dtype.kind in "fc")
+    shape, work, reuse = _measure(a.shape, b.shape, a.dtype)
     a, b = memory.stored(a), memory.stored(b)
-    saving = placement.saving_after(a.device, work, max(placement.saving_of(a), placement.saving_of(b)))
-    product = placement.executor_for_product(saving, a, b, reuse).matmul(
-        a.restrided((1, *a.shape), (0, *a.strides)) if len(a.shape) == 1 else a,
-        b.restrided((*b.shape, 1), (*b.strides, 0)) if len(b.shape) == 1 else b,
-    )
-    placement.keep_saving(product.storage, saving)
+    so_far = (a.storage.saving or b.storage.saving) and max(placement.saving_of(a), placement.saving_of(b))
+    saving = placement.saving_after(a.device, work, so_far)
+    executor = placement.executor_for_product(saving, a, b, reuse)
+    # NumPy takes vectors as they are.
+    if executor is not a.device._host:
+        a = a.restrided((1, *a.shape), (0, *a.strides)) if len(a.shape) == 1 else a
+        b = b.restrided((*b.shape, 1), (*b.strides, 0)) if len(b.shape) == 1 else b
+    product = executor.matmul(a, b)
+    if saving:
+        placement.keep_saving(product.storage, saving)
     return product if product.shape == shape else product.in_shape(shape)
 
 
@@ -62,7 +72,7 @@ def contracted(a: Value, b: Value, axes: Any) -> View:
 
 
 @lru_cache(maxsize=1024)
-def _measure(a: Shape, b: Shape, has_blas: bool) -> tuple[Shape, float, int]:
+def _measure(a: Shape, b: Shape, dtype: DType) -> tuple[Shape, float, int]:
     """The product's shape, its work on the host, and the fewest multiplications that an element takes part in."""
     shapes = f"shapes {a} and {b}"
     if not a or not b:
@@ -75,5 +85,5 @@ def _measure(a: Shape, b: Shape, has_blas: bool) -> tuple[Shape, float, int]:
         raise ValueError(f"matmul: operands could not be broadcast together in the batch of {shapes}") from None
     sides = (*a[-2:-1], *(b[-1:] if len(b) > 1 else ()))
     shape = (*batch, *sides)
-    work = prod(shape) * (1 + a[-1] / (_BLAS_SPEEDUP if has_blas else 1))
+    work = prod(shape) * (1 + a[-1] * (blas_cost(dtype) / _BLAS_SPEEDUP if dtype.kind in "fc" else 1))
     return shape, work, min(*sides, a[-1]) if len(sides) == 2 else 1

@@ -186,7 +186,8 @@ def test_diagonals_and_products_of_vectors(rng):
     [
         *((getattr(xp.linalg, name), np.linalg.LinAlgError, r"square.*\(2, 3\)") for name in [*OF_SQUARE, "eig"]),
         (lambda x: xp.linalg.svd(x[0]), np.linalg.LinAlgError, "two dimensions"),
-        (lambda x: xp.linalg.qr(x, mode="raw"), ValueError, "raw"),
+        (lambda x: xp.linalg.qr(x, mode="raw"), xp.UnsupportedError, "raw"),
+        (lambda x: xp.linalg.qr(x, mode="thin"), ValueError, "thin"),
         (lambda x: xp.linalg.solve(x[:, :2], x[0]), ValueError, "rows"),
         (lambda x: xp.linalg.solve(xp.ones((2, 1, 1)), xp.ones((3, 1, 1))), ValueError, "broadcast"),
         (lambda x: xp.linalg.lstsq(x, x[0]), np.linalg.LinAlgError, "as many rows"),
