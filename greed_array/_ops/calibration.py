@@ -1,7 +1,6 @@
 """Measures where the GPU starts to pay, and keeps the result in the user's cache folder."""
 
 import json
-import statistics
 import time
 import warnings
 from collections.abc import Callable
@@ -86,4 +85,4 @@ def _median_time(job: Callable[[], object]) -> float:
         start = time.perf_counter()
         job()
         times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return float(np.median(times))
