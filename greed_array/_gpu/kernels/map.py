@@ -37,13 +37,15 @@ def _plan(gpu: Context, form: Form, dtype: DType, shape: Shape, own: Strides, mi
     if not sides and (tiled := _plan_tiles(gpu, steps, accesses, strides, order)):
         return tiled
 
+    if not sides:
+        order = _with_short_axis_last(accesses, strides, order)
     heavy = gpu.is_heavy(steps, _HEAVY)
     widest = max(each.itemsize for each in (*sides, *(access.dtype for access in accesses)))
     # Whole words of a packed output need no atomics.
     width = max(1 if heavy else min(16 // widest, 4), 4 // dtype.itemsize)
     fused, parameters = lay_out(steps, accesses, shape, (), order, width)
     # Neighbouring elements in one thread suit wide loads and broadcasts, but spread out any other operand's loads.
-    spread = any(
+    spread = any(step.kind == "fetch" for step in steps) or any(
         leaf.walk in ("dense", "strided")
         and leaf.buffer is not None
         and prod(access.shape) == prod(shape)
@@ -59,6 +61,17 @@ def _plan(gpu: Context, form: Form, dtype: DType, shape: Shape, own: Strides, mi
     kernel = gpu.kernel(template, T=dtype, operand=operand, per_thread=per_thread, sides=sides)
     size = prod(shape)
     return kernel, -(-size // (_THREADS * per_thread)), (size, *parameters)
+
+
+def _with_short_axis_last(accesses: tuple[Access, ...], strides: list[Strides], order: list[int]) -> list[int]:
+    """An operand's fast axis that is too short for tiles is walked first, or each of its lines is fetched many times."""
+    output = accesses[-1]
+    for access, own in zip(accesses[:-1], strides):
+        if access.buffer is not None and access.shape == output.shape and 0 not in own and output.dtype.itemsize >= 4:
+            axis = layout.fastest_axis(output.shape, own)
+            if axis >= 0 and output.shape[axis] < _MIN_TILED_EXTENT <= output.shape[order[-1]]:
+                return [each for each in order if each != axis] + [axis]
+    return order
 
 
 def _plan_tiles(

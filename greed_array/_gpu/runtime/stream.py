@@ -17,7 +17,7 @@ _PARAMETER_ALIGNMENT = 256
 _BATCH_DISPATCHES = 48
 _BATCH_BYTES = 1 << 26
 # The first batch after a wait goes soon, to start the GPU. While that has work, each may be twice as large as the last.
-_MAX_DOUBLINGS = 3
+_MAX_DOUBLINGS = 4
 # A program that never reads waits for the device after this many submits.
 _MAX_SUBMITS_IN_FLIGHT = 96
 # Seconds. Sleeping adds latency to a short wait, but a laptop's CPU and GPU share one budget of power.

@@ -104,6 +104,11 @@ def test_transposed_operands(rng, dtype):
     assert_same(xp.asarray(xp.permute_dims(x, (2, 0, 1)), copy=True), a.transpose(2, 0, 1))
 
 
+def test_a_transposed_operand_with_a_short_axis(rng):
+    a = sample(rng, (2, 500, 3), "float32")
+    assert_same(xp.asarray(a).mT + xp.arange(500.0), a.mT + np.arange(500, dtype="float32"))
+
+
 def test_a_grid_past_65535_workgroups():
     size = 68_000_001
     flags = xp.ones(size, dtype=xp.bool)
