@@ -64,7 +64,7 @@ def _plan(gpu: Context, form: Form, dtype: DType, shape: Shape, own: Strides, mi
 
 
 def _with_short_axis_last(accesses: tuple[Access, ...], strides: list[Strides], order: list[int]) -> list[int]:
-    """An operand's fast axis that is too short for tiles is walked first, or each of its lines is fetched many times."""
+    """An operand's fast axis that is too short for tiles goes first, or each of its lines is fetched many times."""
     output = accesses[-1]
     for access, own in zip(accesses[:-1], strides):
         if access.buffer is not None and access.shape == output.shape and 0 not in own and output.dtype.itemsize >= 4:
