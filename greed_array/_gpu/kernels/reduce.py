@@ -92,13 +92,6 @@ class _Plan(NamedTuple):
 def reduce(gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float = 1) -> View:
     """Reduces at once, for other planners. The executor's own `reduce` lets the scheduler choose the moment."""
     value, strides = gpu.scheduler.term_order(value)
-    return reduce_in_order(gpu, reducer, value, axes, strides, divisor)
-
-
-def reduce_in_order(
-    gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...], strides: Strides, divisor: float = 1
-) -> View:
-    """Reduces in the order that suits an operand with these `strides`."""
     out = result_for(gpu, reducer, value, axes)
     reduce_into(gpu, out, reducer, value, axes, strides, divisor)
     return out
