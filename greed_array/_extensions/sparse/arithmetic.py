@@ -12,11 +12,12 @@ from ..._core import dtypes, layout
 from ..._core.dtypes import DType
 from ..._core.errors import UnsupportedError
 from ..._standard import elementwise
+from ..._standard.creation import zeros
 from ..._standard.data_types import astype
 from ..._standard.manipulation import broadcast_to
-from .base import CLASSES, Sparse
-from .entries import Entries, added, times_dense, times_sparse
-from .reading import is_scipys
+from .base import CLASSES, Sparse, made
+from .entries import Entries, added, times_dense, times_sparse, together
+from .reading import checked_shape, is_scipys
 
 
 def _is_scalar(operand: Any) -> bool:
@@ -30,6 +31,10 @@ def _on_values(function: Callable[[Array], Array], summary: str) -> Callable[[An
 
     method.__doc__ = summary
     return method
+
+
+def _comparison(compare: Callable[[Any, Any], Any]) -> Any:
+    return lambda self, other: self._compared(other, compare)
 
 
 class Arithmetic(Sparse):
@@ -104,20 +109,28 @@ class Arithmetic(Sparse):
         """The stored values combined with a scalar, or with the elements of a dense array at their places."""
         if _is_scalar(other):
             return self._holding(combine(self.data, other))
-        if layout.broadcast_shapes(other.shape, self.shape) != self.shape:
-            raise UnsupportedError(f"a sparse array of shape {self.shape} is not broadcast against {other.shape}")
-        factors = broadcast_to(other, self._entries.shape)[self._entries.coordinates()]
-        return self._like(self._entries.holding(combine(self.data, factors)), "coo")
+        shape = layout.broadcast_shapes(other.shape, self.shape)
+        entries = self._broadcast(shape)
+        factors = broadcast_to(other, entries.shape)[entries.coordinates()]
+        return made(entries.holding(combine(entries.data, factors)), "coo", self._is_matrix, len(shape))
+
+    def _broadcast(self, shape: tuple[int, ...]) -> Entries:
+        entries, (height, width) = self._entries, (1, *checked_shape(shape))[-2:]
+        if entries.shape[0] != height:
+            entries = entries.rows_at(zeros(height, dtype=dtypes.int32, device=self.device))
+        if entries.shape[1] != width:
+            entries = entries.T.rows_at(zeros(width, dtype=dtypes.int32, device=self.device)).T
+        return entries
 
     def multiply(self, other: Any) -> Any:
-        """The elementwise product with a scalar, a dense array that broadcasts to this shape, or a sparse array."""
-        if not isinstance(other := self._operand(other), Sparse):
+        """The elementwise product with a scalar, a dense array or a sparse one. The shapes broadcast."""
+        if not isinstance(other := self._operand(other), Arithmetic):
             return self._scaled(other, operator.mul)
-        if other.shape != self.shape:
-            return self._compressed(self._scaled(other.toarray(), operator.mul)._entries.without_zeros())
-        distinct = self._distinct()
-        factors = other._entries.values_at(*distinct.coordinates())
-        return self._compressed(distinct.holding(distinct.data * factors).without_zeros())
+        shape = layout.broadcast_shapes(other.shape, self.shape)
+        distinct = self._broadcast(shape).canonical()
+        factors = other._broadcast(shape).values_at(*distinct.coordinates())
+        products = distinct.holding(distinct.data * factors).without_zeros()
+        return made(products, "csc" if self.format == "csc" else "csr", self._is_matrix, len(shape))
 
     def __mul__(self, other: Any) -> Any:
         other = self._operand(other)
@@ -145,8 +158,27 @@ class Arithmetic(Sparse):
         self.data /= other
         return self
 
-    def __eq__(self, other: object) -> Any:
-        raise UnsupportedError("sparse arrays are not compared with == or !=; use (a - b).count_nonzero()")
+    def _compared(self, other: Any, compare: Callable[[Any, Any], Any]) -> Any:
+        if isinstance(other := self._operand(other), Sparse):
+            self._check_shapes(other)
+        elif not _is_scalar(other):
+            return compare(self.toarray(), other)
+        if compare(0, 0 if isinstance(other, Sparse) else other):
+            raise UnsupportedError(
+                "this comparison is true of 0, so its result is dense; use its opposite, or toarray()"
+            )
+        places = self._distinct()
+        if isinstance(other, Sparse):
+            places = together([(each.data, *each.coordinates()) for each in (places, other._entries)], places.shape)
+            places = places.canonical()
+            values, other = (each._entries.values_at(*places.coordinates()) for each in (self, other))
+        else:
+            values = places.data
+        return self._compressed(places.holding(compare(values, other)).without_zeros())
+
+    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
+    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
+    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 
     def __matmul__(self, other: Any) -> Any:
         if _is_scalar(other := self._operand(other)):

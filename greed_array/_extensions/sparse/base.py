@@ -1,6 +1,7 @@
 """What every sparse array has: its entries, its conversions, and its reductions."""
 
 import operator
+from functools import cached_property
 from importlib import import_module
 from typing import Any, ClassVar, Self
 
@@ -19,8 +20,8 @@ from ..._standard.data_types import astype
 from ..._standard.manipulation import reshape
 from ..._standard.searching import count_nonzero
 from .entries import Entries, triplets
-from .reading import checked_shape, from_dense, on_device, read
-from .selecting import selected, split_key
+from .reading import checked_shape, from_dense, is_scipys, on_device, read
+from .selecting import assigned, selected, split_key
 from .structure import Structure
 
 # Each public class, by its format and whether it is a matrix.
@@ -62,8 +63,9 @@ class Sparse:
 
     format: ClassVar[str]
     _is_matrix: ClassVar[bool] = False
-    _entries: Entries
     _ndim: int
+    # While a user replaces the arrays one by one, they need not agree. This holds them, and then the shape.
+    _replacements: list[Any] | None = None
     # NumPy's operators then leave the work to ours.
     __array_ufunc__ = None
     __hash__ = None  # type: ignore[assignment]
@@ -95,6 +97,36 @@ class Sparse:
         if shape not in (None, self.shape):
             raise ValueError(f"inconsistent shapes: {shape} != {self.shape}")
 
+    @cached_property
+    def _entries(self) -> Entries:
+        """Set directly, except after `_replace`: then the first use checks the new arrays together."""
+        assert self._replacements is not None
+        data, *indices, shape = self._replacements
+        entries, _ = read((data, indices) if self.format == "coo" else (data, *indices), shape, None, None, self.format)
+        self._replacements = None
+        return entries
+
+    def _arrays(self) -> list[Array]:
+        """The values, and then the coordinates, or the indices and the pointers."""
+        entries = self._entries
+        if entries.structure.is_compressed:
+            return [entries.data, entries.structure.minors, entries.structure.majors]
+        return [entries.data, *entries.coordinates()[-self._ndim :]]
+
+    def _part(self, place: int) -> Array:
+        """One of `_arrays`, for a user who may write to it."""
+        if self._replacements is not None:
+            return self._replacements[place]  # type: ignore[no-any-return]
+        if place:
+            self._entries.structure.forget_order()
+        return self._arrays()[place]
+
+    def _replace(self, place: int, array: Any) -> None:
+        if self._replacements is None:
+            self._replacements = [*self._arrays(), self.shape]
+            del self._entries
+        self._replacements[place] = on_device(array, self._replacements[0].device)
+
     def _like(self, entries: Entries, format: str | None = None) -> Self:
         return made(entries, format or self.format, self._is_matrix, self._ndim)  # type: ignore[no-any-return]
 
@@ -106,10 +138,8 @@ class Sparse:
 
     def _parts(self) -> tuple[Any, ...]:
         """What the constructor takes."""
-        structure = self._entries.structure
-        if structure.is_compressed:
-            return self.data, structure.minors, structure.majors
-        return self.data, self._entries.coordinates()[-self._ndim :]
+        data, *indices = self._arrays()
+        return (data, tuple(indices)) if self.format == "coo" else (data, *indices)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -136,15 +166,16 @@ class Sparse:
 
     @property
     def data(self) -> Array:
-        """The stored values. They may be written to, or replaced by as many others."""
-        return self._entries.data
+        """The stored values, which may be written to or replaced."""
+        return self._part(0)
 
     @data.setter
     def data(self, values: Array) -> None:
-        data = on_device(values, self.device)
-        if data.shape != self.data.shape:
-            raise ValueError(f"data must keep its shape {self.data.shape}, not take {data.shape}; make a new array")
-        self._entries = Entries(self._entries.structure, data, self._entries.is_flipped)
+        old, data = self.data, on_device(values, self.data.device)
+        if self._replacements is None and data.shape == old.shape:
+            self._entries = Entries(self._entries.structure, data, self._entries.is_flipped)
+        else:
+            self._replace(0, data)
 
     @property
     def T(self) -> Any:
@@ -181,6 +212,14 @@ class Sparse:
             return self._like(_owned(_in_format(entries, self.format)))
         return made(entries if one_row else entries.T, "coo" if self._ndim == 2 else self.format, False, 1)
 
+    def __setitem__(self, key: Any, values: Any) -> None:
+        """Rebuilds the array, so assign many elements in one call."""
+        dense = values.toarray() if isinstance(values, Sparse) or is_scipys(values) else values
+        parts = [0, *split_key(key, self._ndim)][-2:]
+        self._entries = _in_format(
+            assigned(self._entries, parts, on_device(dense, self.device, self.dtype)), self.format
+        )
+
     def copy(self) -> Self:
         """A copy that shares no memory."""
         return self._like(_owned(self._entries))
@@ -202,7 +241,7 @@ class Sparse:
 
     def transpose(self, axes: tuple[int, ...] | None = None, copy: bool = False) -> Any:
         """The transpose. That of a CSR array is a CSC array on the same memory, and the other way round."""
-        if axes is not None and tuple(axes) != (1, 0)[-self._ndim :]:
+        if axes is not None and np.ravel(axes).tolist() != [1, 0][-self._ndim :]:
             raise ValueError("Sparse arrays/matrices do not support an 'axes' parameter other than swapping the two")
         source = self.copy() if copy else self
         if self._ndim == 1:
@@ -238,12 +277,9 @@ class Sparse:
 
     def to_scipy(self) -> Any:
         """A copy on the host, as SciPy's class of the same name. CuPy calls this `get`."""
-        data, *indices = self._parts()
-        parts = (
-            [each.to_numpy() for each in indices] if len(indices) == 2 else [[each.to_numpy() for each in indices[0]]]
-        )
-        name = CLASSES[self.format, self._is_matrix].__name__
-        return getattr(import_module("scipy.sparse"), name)((data.to_numpy(), *parts), self.shape)
+        data, *indices = (each.to_numpy() for each in self._arrays())
+        theirs = getattr(import_module("scipy.sparse"), CLASSES[self.format, self._is_matrix].__name__)
+        return theirs((data, indices) if self.format == "coo" else (data, *indices), self.shape)
 
     get = to_scipy
 
@@ -312,4 +348,4 @@ class Sparse:
         count = float(np.prod([self.shape[each] for each in self._axes(axis)], dtype=float))
         floating = dtypes.floating(self.dtype if dtype is None else dtypes.promote(self.dtype, dtypes.canonical(dtype)))
         means = self.sum(axis, floating) / count
-        return delivered(means if dtype is None else astype(means, dtype, copy=False), out)
+        return delivered(means if dtype is None else astype(means, dtype, copy=False), out, casting="unsafe")

@@ -87,7 +87,7 @@ def diags(
 
 def _unit_band(m: int, n: int | None, k: int, dtype: DType | None, device: Device | str | None) -> Entries:
     height, width = checked_shape((int(m), int(m if n is None else n)))
-    offset, one = min(max(operator.index(k), -height), width), ones(1, dtype=dtype, device=device)
+    offset, one = operator.index(k), ones(1, dtype=dtype, device=device)
     values, rows, columns = _diagonal(one, offset, (height, width))
     return triplets(asarray(values, copy=True), rows, columns, (height, width), is_canonical=True)
 

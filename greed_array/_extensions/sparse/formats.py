@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..._array.array import Array
+from ..._standard.creation import ones_like
 from ..._standard.indexing import take
 from ..._standard.searching import count_nonzero
 from ..._standard.sorting import argsort
@@ -39,6 +40,10 @@ class spmatrix(Arithmetic):
 
     _is_matrix = True
 
+    def getnnz(self, axis: int | None = None) -> Array | int:
+        """The number of stored entries, in all or along `axis`."""
+        return self.nnz if axis is None else self._holding(ones_like(self.data, dtype=int)).sum(axis).ravel()
+
     def getrow(self, i: int) -> Any:
         """Row `i`, as a CSR matrix of one row."""
         return self[i, :].tocsr()
@@ -48,16 +53,22 @@ class spmatrix(Arithmetic):
         return self[:, j]
 
 
-class _Compressed(Sparse):
-    @property
-    def indices(self) -> Array:
-        """Each entry's column in CSR, or its row in CSC."""
-        return self._entries.structure.exposed().minors
+def _index_array(place: int, summary: str) -> Any:
+    """A property for one of the arrays after the values. A negative place counts from the last coordinate."""
 
-    @property
-    def indptr(self) -> Array:
-        """Where each row's entries start in CSR, or each column's in CSC, and where the last ends."""
-        return self._entries.structure.exposed().majors
+    def own(self: Sparse) -> int:
+        if place < -self._ndim:
+            raise AttributeError("a sparse array of one dimension has no rows")
+        return place if place > 0 else place + 1 + self._ndim
+
+    return property(
+        lambda self: self._part(own(self)), lambda self, array: self._replace(own(self), array), doc=summary
+    )
+
+
+class _Compressed(Sparse):
+    indices = _index_array(1, "Each entry's column in CSR, or its row in CSC.")
+    indptr = _index_array(2, "Where each row's entries start in CSR, or each column's in CSC, and where the last ends.")
 
     @property
     def has_sorted_indices(self) -> bool:
@@ -87,21 +98,18 @@ class _Compressed(Sparse):
 class _Listed(Sparse):
     format = "coo"
 
+    row = _index_array(-2, "Each entry's row.")
+    col = _index_array(-1, "Each entry's column.")
+
     @property
     def coords(self) -> tuple[Array, ...]:
         """Each entry's index along each axis."""
-        self._entries.structure.exposed()
-        return self._entries.coordinates()[-self._ndim :]
+        return tuple(self._part(1 + axis) for axis in range(self._ndim))
 
-    @property
-    def row(self) -> Array:
-        """Each entry's row."""
-        return self.coords[0] if self._ndim == 2 else self.col * 0
-
-    @property
-    def col(self) -> Array:
-        """Each entry's column."""
-        return self.coords[-1]
+    @coords.setter
+    def coords(self, arrays: tuple[Array, ...]) -> None:
+        for place, array in zip(range(1, 1 + self._ndim), arrays, strict=True):
+            self._replace(place, array)
 
 
 class csr_array(_Compressed, sparray):

@@ -9,9 +9,10 @@ from ..._core.device import Device
 from ..._standard import statistical
 from ..._standard.creation import arange, asarray
 from ..._standard.data_types import astype
-from ..._standard.manipulation import broadcast_shapes, reshape
+from ..._standard.manipulation import broadcast_arrays, broadcast_shapes, broadcast_to, flip, reshape
 from ..._standard.searching import nonzero, where
-from .entries import Entries
+from ..._standard.sets import isin, unique_all
+from .entries import Entries, together, triplets
 from .reading import on_device
 
 
@@ -72,3 +73,20 @@ def selected(entries: Entries, key: list[Any]) -> Array | tuple[Entries, list[bo
             chosen = reshape(indices[axis], (-1,))
             entries = entries.T.rows_at(chosen).T if axis else entries.rows_at(chosen)
     return entries, [not each.ndim for each in indices]
+
+
+def assigned(entries: Entries, key: list[Any], values: Array) -> Entries:
+    """`entries` with `values` at the places that `key` picks. Among repeated places the last wins."""
+    rows, columns = (_chosen(part, extent, values.device) for part, extent in zip(key, entries.shape))
+    if any(isinstance(part, slice) for part in key) and rows.ndim and columns.ndim:
+        rows, columns = reshape(rows, (-1, 1)), reshape(columns, (-1,))
+    rows, columns = broadcast_arrays(rows, columns)
+    # As in SciPy, axes of length 1 need not line up.
+    if [each for each in values.shape if each != 1] == [each for each in rows.shape if each != 1]:
+        values = reshape(values, rows.shape)
+    values, rows, columns = (flip(reshape(each, (-1,))) for each in (broadcast_to(values, rows.shape), rows, columns))
+    written = unique_all(triplets(values, rows, columns, entries.shape).structure.keys())
+    old = entries.canonical()
+    structure, data = old.structure.kept(old.data, ~isin(old.structure.keys(), written.values))
+    new = (values[written.indices], rows[written.indices], columns[written.indices])
+    return together([(data, *structure.coordinates()), new], entries.shape).canonical()

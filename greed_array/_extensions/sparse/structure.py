@@ -50,11 +50,10 @@ class Structure:
     is_canonical: bool = False
     _groupings: dict[bool, tuple["Structure", Array]] = field(default_factory=dict)
 
-    def exposed(self) -> "Structure":
-        """Itself, having forgotten what it knew: a user is being handed its arrays, and may write to them."""
+    def forget_order(self) -> None:
+        """Called when a user is handed the index arrays, and so may write to them."""
         self.is_canonical = False
         self._groupings.clear()
-        return self
 
     def copied(self) -> "Structure":
         majors, minors = asarray(self.majors, copy=True), asarray(self.minors, copy=True)

@@ -54,6 +54,9 @@ EXPRESSIONS = [
     "a.multiply(b)",
     "a.multiply(dense[0])",
     "a.multiply(dense[:, :1])",
+    "a.tocsr()[[2]].multiply(dense)",
+    "a.tocsr() > 1",
+    "a.tocsr() != b",
     "a @ b.T",
     "a @ dense[0]",
     "a @ dense.T",
@@ -117,6 +120,25 @@ def test_a_matrix_multiplies_with_a_star(each_executor):
     assert_same((matrix**3).toarray(), dense @ dense @ dense)
     assert_same((array * array).toarray(), dense * dense)
     assert_same(xp.asarray(dense) * matrix, dense @ dense)
+
+
+@pytest.mark.uses_host
+@pytest.mark.parametrize("name", ["csr_array", "csc_matrix", "coo_array"])
+def test_assignment(rng, name):
+    ours = getattr(xp.sparse, name)(scattered(rng), (7, 9), device="cpu")
+    dense = host(ours.toarray()).copy()
+    for key, values in [((2, 3), 5), (([1, 1, -1], [0, 0, 4]), [7, 8, 9]), (4, 0), (np.s_[::3, 1:3], [1, 2])]:
+        ours[key] = dense[key] = values
+        assert_same(ours.toarray(), dense)
+
+
+def test_replaced_arrays_are_checked_together_at_the_next_use(each_executor):
+    ours = xp.sparse.eye_array(2)
+    ours.data, ours.indices, ours.indptr = [1.0, 2.0, 3.0], [1, 0, 2], [0, 1, 3]
+    with pytest.raises(ValueError, match="exceeds"):
+        ours @ xp.ones(2)
+    ours.indices[2] = 1
+    assert ours.toarray().tolist() == [[0, 1], [2, 3]]
 
 
 def test_builders(each_executor):
