@@ -13,9 +13,11 @@ from functools import cache, wraps
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 import pytest
 from scipy._lib import _array_api
 from scipy._lib._array_api import xp_capabilities_table
+from scipy.sparse._sputils import supported_dtypes
 
 import greed_array as xp
 
@@ -66,6 +68,13 @@ def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = 
     return module
 
 
+def _on_numpy_copies(check: Callable[..., Any]) -> Callable[..., Any]:
+    """For NumPy's `assert_equal`, which compares elementwise only if an operand is an `ndarray`."""
+    return lambda *arguments, **named: check(
+        *(each.to_numpy() if isinstance(each, xp.Array) else each for each in arguments), **named
+    )
+
+
 def pytest_configure(config: pytest.Config) -> None:
     description = describe(config.getoption("suite"))
     for their_name, our_name in description.replace.items():
@@ -73,6 +82,9 @@ def pytest_configure(config: pytest.Config) -> None:
         for name in ours.__all__:
             if name in theirs.__all__ and name in (description.names or ours.__all__):
                 _replace(getattr(theirs, name), getattr(ours, name))
+    # The sparse tests make an array of each of these while they are collected.
+    _replacements[id(supported_dtypes)] = [each for each in supported_dtypes if np.dtype(each).char not in "gG"]
+    np.testing.assert_equal = _on_numpy_copies(np.testing.assert_equal)
     builtins.__import__ = _import
 
 

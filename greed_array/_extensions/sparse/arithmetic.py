@@ -12,12 +12,13 @@ from ..._core import dtypes, layout
 from ..._core.dtypes import DType
 from ..._core.errors import UnsupportedError
 from ..._standard import elementwise
-from ..._standard.creation import zeros
+from ..._standard.creation import ones_like, zeros
 from ..._standard.data_types import astype
 from ..._standard.manipulation import broadcast_to
 from .base import CLASSES, Sparse, made
-from .entries import Entries, added, times_dense, times_sparse, together
+from .entries import Entries, added, times_dense, times_sparse, together, triplets
 from .reading import checked_shape, is_scipys
+from .structure import positions
 
 
 def _is_scalar(operand: Any) -> bool:
@@ -211,8 +212,11 @@ class Arithmetic(Sparse):
             return self.power(exponent)
         if self.shape[0] != self.shape[1]:
             raise TypeError("sparse matrix is not square")
-        if not isinstance(exponent, int | np.integer) or exponent < 1:
-            raise (UnsupportedError if exponent == 0 else ValueError)("exponent must be a positive integer")
+        if not isinstance(exponent, int | np.integer) or exponent < 0:
+            raise ValueError("exponent must be an integer that is not negative")
+        if exponent == 0:
+            steps = positions(self.shape[0], self.data)
+            return self._like(triplets(ones_like(steps, dtype=self.dtype), steps, steps.copy(), self._entries.shape))
         if exponent == 1:
             return self.copy()
         half = self ** (exponent // 2)

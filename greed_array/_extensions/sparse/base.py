@@ -199,7 +199,7 @@ class Sparse:
         raise TypeError("a sparse array does not convert to a dense one by itself; call toarray() or to_scipy()")
 
     def __getitem__(self, key: Any) -> Any:
-        parts = split_key(key, self._ndim)
+        parts = split_key(key, self.shape, self.device)
         result = selected(self._entries, [0, *parts][-2:])
         if isinstance(result, Array):
             if result.ndim > 1:
@@ -215,7 +215,7 @@ class Sparse:
     def __setitem__(self, key: Any, values: Any) -> None:
         """Rebuilds the array, so assign many elements in one call."""
         dense = values.toarray() if isinstance(values, Sparse) or is_scipys(values) else values
-        parts = [0, *split_key(key, self._ndim)][-2:]
+        parts = [0, *split_key(key, self.shape, self.device)][-2:]
         self._entries = _in_format(
             assigned(self._entries, parts, on_device(dense, self.device, self.dtype)), self.format
         )
@@ -262,7 +262,7 @@ class Sparse:
         """The same elements, compressed by columns."""
         return self.asformat("csc", copy)
 
-    def tocoo(self, copy: bool = True) -> Any:
+    def tocoo(self, copy: bool = False) -> Any:
         """The same elements, as a list of coordinates and values."""
         return self.asformat("coo", copy)
 
@@ -295,6 +295,11 @@ class Sparse:
         listed = triplets(entries.data, *entries.coordinates(), entries.shape) if self.format == "coo" else entries
         keys = listed.structure.keys()
         return not int(count_nonzero(keys[1:] <= keys[:-1]))
+
+    @has_canonical_format.setter
+    def has_canonical_format(self, claim: bool) -> None:
+        # SciPy's users clear this flag after a write. Nothing relies on a claim that it holds.
+        self._entries.structure.forget_order()
 
     def sum_duplicates(self) -> None:
         """Puts the entries in order and sums the repeated ones, in place."""

@@ -76,6 +76,10 @@ class _Compressed(Sparse):
         keys = self._entries.structure.keys()
         return not int(count_nonzero(keys[1:] < keys[:-1]))
 
+    @has_sorted_indices.setter
+    def has_sorted_indices(self, claim: bool) -> None:
+        self.has_canonical_format = False
+
     def sort_indices(self) -> None:
         """Sorts `indices` within each row of CSR, or each column of CSC, in place."""
         old = self._entries.structure

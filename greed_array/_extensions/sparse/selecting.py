@@ -16,9 +16,13 @@ from .entries import Entries, together, triplets
 from .reading import on_device
 
 
-def split_key(key: Any, ndim: int) -> list[Any]:
-    """One index for each axis."""
-    parts = list(key) if isinstance(key, tuple) else [key]
+def split_key(key: Any, shape: tuple[int, ...], device: Device) -> list[Any]:
+    """One index for each axis. A mask of both axes, dense or sparse, becomes its coordinates."""
+    parts, ndim = list(key) if isinstance(key, tuple) else [key], len(shape)
+    if getattr(key, "ndim", 0) == 2 and key.dtype == dtypes.bool_:
+        if key.shape != shape:
+            raise IndexError(f"a bool index must have the shape {shape}, not {key.shape}")
+        return list((key.tocsr().sorted_indices() if hasattr(key, "tocsr") else on_device(key, device)).nonzero())
     dots = [place for place, part in enumerate(parts) if part is Ellipsis]
     if len(dots) > 1:
         raise IndexError("an index can only have a single ellipsis")

@@ -77,6 +77,7 @@ EXPRESSIONS = [
     "a.tocsr()[[[1], [3]], [0, 8, 8]]",
     "a.tocsr()[[1, 3], [0, -1]]",
     "a.tocsr()[4, 4]",
+    "a.tocsr()[dense > 0]",
     "a.tocsr()[[]]",
     "sparse.kron(a, b, format='csr')",
     "sparse.vstack([a, b])",
@@ -118,6 +119,7 @@ def test_a_matrix_multiplies_with_a_star(each_executor):
     matrix, array = xp.sparse.csr_matrix(dense), xp.sparse.csr_array(dense)
     assert_same((matrix * matrix).toarray(), dense @ dense)
     assert_same((matrix**3).toarray(), dense @ dense @ dense)
+    assert_same((matrix**0).toarray(), np.eye(2, dtype="float32"))
     assert_same((array * array).toarray(), dense * dense)
     assert_same(xp.asarray(dense) * matrix, dense @ dense)
 
