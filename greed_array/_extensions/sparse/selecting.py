@@ -9,7 +9,7 @@ from ..._core.device import Device
 from ..._standard import statistical
 from ..._standard.creation import arange, asarray
 from ..._standard.data_types import astype
-from ..._standard.manipulation import broadcast_arrays, broadcast_shapes, broadcast_to, flip, reshape
+from ..._standard.manipulation import broadcast_arrays, broadcast_to, flip, reshape
 from ..._standard.searching import nonzero, where
 from ..._standard.sets import isin, unique_all
 from .entries import Entries, together, triplets
@@ -57,6 +57,13 @@ def _chosen(part: Any, extent: int, device: Device) -> Array:
     return where(index < 0, index + extent, index)
 
 
+def _paired(rows: Array, columns: Array) -> tuple[Array, ...]:
+    try:
+        return tuple(broadcast_arrays(rows, columns))
+    except ValueError as error:
+        raise IndexError(f"number of row and column indices differ: {error}") from None
+
+
 def selected(entries: Entries, key: list[Any]) -> Array | tuple[Entries, list[bool]]:
     """The elements that two paired indices pick; or else a block, and whether each axis had a single integer."""
     indices = [_chosen(part, extent, entries.data.device) for part, extent in zip(key, entries.shape)]
@@ -64,11 +71,7 @@ def selected(entries: Entries, key: list[Any]) -> Array | tuple[Entries, list[bo
     is_outer = rows.ndim == 2 and rows.shape[1] == 1 and columns.shape in ((columns.size,), (1, columns.size))
     if not any(isinstance(part, slice) for part in key) and not is_outer:
         if rows.ndim == columns.ndim or max(rows.ndim, columns.ndim) > 1:
-            try:
-                broadcast_shapes(rows.shape, columns.shape)
-            except ValueError as error:
-                raise IndexError(f"number of row and column indices differ: {error}") from None
-            return entries.values_at(rows, columns)
+            return entries.values_at(*_paired(rows, columns))
     elif not is_outer and max(rows.ndim, columns.ndim) > 1:
         raise IndexError("index results in more than 2 dimensions")
     # The compressed axis goes first, since that needs no sort.
@@ -84,7 +87,7 @@ def assigned(entries: Entries, key: list[Any], values: Array) -> Entries:
     rows, columns = (_chosen(part, extent, values.device) for part, extent in zip(key, entries.shape))
     if any(isinstance(part, slice) for part in key) and rows.ndim and columns.ndim:
         rows, columns = reshape(rows, (-1, 1)), reshape(columns, (-1,))
-    rows, columns = broadcast_arrays(rows, columns)
+    rows, columns = _paired(rows, columns)
     # As in SciPy, axes of length 1 need not line up.
     if [each for each in values.shape if each != 1] == [each for each in rows.shape if each != 1]:
         values = reshape(values, rows.shape)
