@@ -33,7 +33,7 @@ fn value_at(point: T) -> T {
     // The last knot at or before the point is one of `choices` from `low`.
     var low = 0u;
     for (var choices = params.length; choices > 1u; choices -= choices / 2u) {
-        low += select(choices / 2u, 0u, T_less(point, knot(low + choices / 2u)));
+        low += select(0u, choices / 2u, T_less_equal(knot(low + choices / 2u), point));
     }
     let start = knot(low);
     let before = height(low);

@@ -32,6 +32,7 @@ def test_as_strided_reaches_all_of_its_base_and_no_further(each_executor):
         ([0, 1, 2, 3], [inf, inf, 1, nan]),
         ([-inf, 1, inf], [2, 3, 3]),
         ([1], [4]),
+        ([0.25, nan], [0, 10]),
     ],
 )
 def test_interp_at_knots_and_special_values(knots, heights):
