@@ -7,7 +7,7 @@ import numpy as np
 
 from .._array.arguments import as_array
 from .._array.array import Array, wrap
-from .._core import layout
+from .._core import layout, memory
 from .._core.errors import UnsupportedError
 from .._core.layout import Axes
 from .._core.values import View
@@ -116,9 +116,9 @@ def shares_memory(a: ArrayLike, b: ArrayLike, /, max_work: Any = -1) -> bool:
     """Whether two arrays have an element's bytes in common."""
     if not (isinstance(a, Array) and isinstance(b, Array)):
         return not isinstance(a, Array) and not isinstance(b, Array) and np.shares_memory(a, b, max_work)
-    one, other = (getattr(each._value, "stored", each._value) for each in (a, b))
-    if not (isinstance(one, View) and isinstance(other, View)) or one.storage is not other.storage:
-        return a is b and a.size > 0
+    one, other = memory.stored(a._value), memory.stored(b._value)
+    if one.storage is not other.storage:
+        return False
     # NumPy solves this from addresses alone, so stand-ins that are never read will do.
     origin = np.empty(1, np.uint8).ctypes.data
     return bool(np.shares_memory(np.asarray(_Addresses(one, origin)), np.asarray(_Addresses(other, origin)), max_work))

@@ -25,6 +25,12 @@ def test_as_strided_reaches_all_of_its_base_and_no_further(each_executor):
         as_strided(x, (3, 3), (4, 4))[...] = 0
 
 
+def test_a_deferred_array_shares_memory_with_its_views():
+    x = xp.ones((5, 6)) + 1
+    assert xp.shares_memory(x, x[::-1]) and xp.may_share_memory(x[1:], x)
+    assert not xp.may_share_memory(x, x + 0)
+
+
 @pytest.mark.parametrize(
     ("knots", "heights"),
     [
