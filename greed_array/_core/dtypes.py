@@ -135,3 +135,8 @@ def coerce(number: Any, dtype: DType) -> Number:
     if whole not in _INTEGER_RANGE[dtype]:
         raise OverflowError(f"Python integer {whole} out of bounds for {dtype}")
     return whole
+
+
+def counting(count: int) -> DType:
+    """The quickest dtype that can count to `count`."""
+    return int32 if count < 1 << 31 else int64

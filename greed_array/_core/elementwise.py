@@ -10,7 +10,7 @@ from .dtypes import DType, Number, coerce
 from .layout import Shape, Strides, broadcast_shapes
 from .ops import Op
 from .settings import settings
-from .values import Node, Operand, Ramp, Scalar, Value, View
+from .values import Node, Operand, Ramp, Scalar, Value, View, ramp_over
 
 
 def apply(op: Op, *operands: Any) -> Value:
@@ -30,7 +30,7 @@ def _applied(op: Op, operands: tuple[Any, ...]) -> Value:
             view = operand
             if view.storage.host is None:
                 on_gpu = True
-                # A broadcast view may stand for more elements than a buffer holds.
+                # A broadcast view may stand for more elements than the device holds.
                 grows = grows or 0 in view.strides
             else:
                 on_host = True
@@ -87,7 +87,7 @@ def gpu_operand(value: Value) -> Value | Scalar:
 
 
 def convert(value: Value, dtype: DType, must_fit: bool = True) -> Value:
-    """A copy of `value` as `dtype`. Unless it `must_fit` a buffer, its size is checked only if it gets stored."""
+    """A copy of `value` as `dtype`. Unless it `must_fit` the device, its size is checked only if it gets stored."""
     device, signature = value.device, ops.conversion(value.dtype, dtype)
     if type(value) is View and value.storage.host is not None:
         work = placement.words(prod(value.shape), dtype)
@@ -117,8 +117,8 @@ def full(device: Device, shape: Shape, number: Number, dtype: DType) -> Value:
 
 
 def ramp(device: Device, shape: Shape, strides: Strides) -> Value:
-    """int32 elements, each the dot product of its position with `strides`. Fused, it takes no memory."""
-    return _fill(device, Ramp(shape, strides), shape)
+    """Each element is the dot product of its position with `strides`, as int32 if that holds it. It takes no memory."""
+    return _fill(device, ramp_over(shape, strides), shape)
 
 
 def progression(
@@ -133,18 +133,21 @@ def progression(
     def node(name: str, *args: Operand) -> Value:
         return defer(device, ops.OPS[name].resolve([arg.dtype for arg in args]), args, (count,))
 
-    # These steps skip `apply`'s size check: only the result has to fit a buffer.
-    indices = defer(device, ops.conversion(dtypes.int32, wide), (positions,), (count,))
+    # These steps skip `apply`'s size check: only the result has to fit the device.
+    indices = defer(device, ops.conversion(positions.dtype, wide), (positions,), (count,))
     terms = node("add", node("multiply", indices, Scalar(coerce(step, wide), wide)), Scalar(coerce(start, wide), wide))
     if last is not None:
         terms = node(
-            "where", node("equal", positions, Scalar(count - 1, dtypes.int32)), Scalar(coerce(last, wide), wide), terms
+            "where",
+            node("equal", positions, Scalar(count - 1, positions.dtype)),
+            Scalar(coerce(last, wide), wide),
+            terms,
         )
     return convert(node("floor", terms) if wide.kind == "f" and dtype.kind in "iu" else terms, dtype)
 
 
 def check_size(device: Device, shape: Shape, dtype: DType) -> None:
-    """Raises MemoryError if a new array would be born on the GPU and not fit a buffer there."""
+    """Raises MemoryError if a new array would be born on the GPU and not fit there."""
     if not placement.born_on_host(device, prod(shape), dtype):
         device._gpu.check_size(shape, dtype)
 
@@ -154,5 +157,5 @@ def _fill(device: Device, source: Scalar | Ramp, shape: Shape) -> Value:
     if placement.born_on_host(device, prod(shape), source.dtype):
         return device._host.map(device, signature, (source,), shape)
     # A ramp is mostly consumed by a comparison, so only its count has to fit.
-    device._gpu.check_size(shape, dtypes.bool_ if type(source) is Ramp else source.dtype)
+    device._gpu.check_size(shape, dtypes.bool_ if isinstance(source, Ramp) else source.dtype)
     return defer(device, signature, (source,), shape)

@@ -13,6 +13,10 @@ class KernelCompileError(RuntimeError):
     __module__ = "greed_array"
 
 
+class PastOneBufferError(MemoryError):
+    """A kernel was asked for more than one buffer holds. It has written nothing, so the job can be split."""
+
+
 class UnsupportedError(TypeError):
     """NumPy has this dtype or option, and greed_array does not. A call through NumPy's functions then runs there."""
 

@@ -153,20 +153,21 @@ class GpuExecutor(Executor, Protocol):
     @property
     def scheduler(self) -> Scheduling: ...
 
-    # The size of the largest array.
+    # The size of the largest buffer, and the size past which an array is kept in pieces.
     max_bytes: int
+    piece_bytes: int
 
     def check_size(self, shape: Shape, dtype: DType) -> None:
-        """Raises MemoryError if such an array would not fit one binding."""
+        """Raises MemoryError if such an array would not fit the device."""
 
     def emulates(self, dtype: DType) -> bool:
         """Whether kernels compute in `dtype` on 32-bit words, for want of the native type."""
 
     def reconfigure(self) -> None:
-        """Takes up the current `disable_features` and `limits`."""
+        """Takes up the current `disable_features`, `limits` and `largest_piece`."""
 
-    def empty(self, shape: Shape, dtype: DType) -> View:
-        """Uninitialised elements."""
+    def empty(self, shape: Shape, dtype: DType, divisible: bool = False) -> View:
+        """Uninitialised elements, in one buffer unless they are `divisible` into pieces."""
 
     def resident(self, value: Value) -> View:
         """`value` in a GPU buffer: computed and stored if deferred, mirrored if on the host."""
@@ -174,7 +175,7 @@ class GpuExecutor(Executor, Protocol):
     def adopt(self, storage: Storage) -> None:
         """Moves a host storage to the GPU for good."""
 
-    def upload(self, array: HostArray, dtype: DType) -> View:
+    def upload(self, array: HostArray, dtype: DType, divisible: bool = False) -> View:
         """A copy of `array`, in any layout and byte order, as `dtype`."""
 
     def download(self, value: Value) -> HostArray:

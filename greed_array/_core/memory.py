@@ -21,20 +21,19 @@ def empty(device: Device, shape: Shape, dtype: DType) -> View:
     """Uninitialised elements."""
     if placement.born_on_host(device, prod(shape), dtype):
         return host_view(device, np.empty(shape, dtype), dtype)
-    return device._gpu.empty(shape, dtype)
+    return device._gpu.empty(shape, dtype, True)
 
 
 def empty_beside(source: Value, shape: Shape, dtype: DType) -> View:
     """Uninitialised elements that are to be filled from `source`, and so start on the GPU if it is there."""
-    return (
-        empty(source.device, shape, dtype) if placement.is_on_host(source) else source.device._gpu.empty(shape, dtype)
-    )
+    device = source.device
+    return empty(device, shape, dtype) if placement.is_on_host(source) else device._gpu.empty(shape, dtype, True)
 
 
 def from_host(device: Device, array: HostArray, dtype: DType) -> View:
     """A copy of a NumPy array, as `dtype`."""
     if not placement.born_on_host(device, array.size, dtype):
-        return device._gpu.upload(array, dtype)
+        return device._gpu.upload(array, dtype, True)
     return host_view(device, QUIET.copy().run(np.array, array, dtype, order="C"), dtype)
 
 

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 
 OPTIONAL_FEATURES = frozenset({"shader-f64", "shader-int64", "subgroup", "immediates"})
+# Four elements of the widest dtype.
+_SMALLEST_PIECE = 64
 
 
 def _word(value: object) -> str:
@@ -58,6 +60,13 @@ def _byte_count(value: object) -> int | None:
     return int(count)
 
 
+def _piece_size(value: object) -> int | None:
+    count = _byte_count(value)
+    if count is not None and count < _SMALLEST_PIECE:
+        raise ValueError(f"expected none or at least {_SMALLEST_PIECE} bytes")
+    return count
+
+
 def _features(value: object) -> frozenset[str]:
     listed = value if isinstance(value, Iterable) and not isinstance(value, str) else str(value).split(",")
     names = frozenset(_word(name).replace("_", "-") for name in listed) - {"", "none"}
@@ -74,6 +83,7 @@ _PARSERS: dict[str, Callable[[object], object]] = {
     "fusion": _switch,
     "implicit_transfers": _one_of("allow", "warn", "error"),
     "memory_limit": _byte_count,
+    "largest_piece": _piece_size,
     "disable_features": _features,
     "limits": _one_of("adapter", "webgpu"),
     "hold_clock": _switch,
@@ -91,6 +101,7 @@ class Settings:
         self.fusion = True
         self.implicit_transfers = "allow"
         self.memory_limit: int | None = None
+        self.largest_piece: int | None = None
         self.disable_features: frozenset[str] = frozenset()
         self.limits = "adapter"
         self.hold_clock = True

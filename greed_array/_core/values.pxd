@@ -11,7 +11,7 @@ cdef class Storage:
     cdef public Storage mirror
     cdef public double saving
     cdef public Py_ssize_t waits
-    cdef public list readers
+    cdef public list pieces, readers
     cdef public frozenset as_source
 
 @cython.final

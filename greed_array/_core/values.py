@@ -21,10 +21,11 @@ if TYPE_CHECKING:
 HostArray: TypeAlias = np.ndarray[Any, Any]
 
 NO_SOURCES: frozenset[int] = frozenset()
+SHORT_RAMP_LIMIT = 1 << 31
 
 
 class Storage:
-    """A run of bytes that any number of views share: in `host`, in the GPU `buffer`, or still `pending`."""
+    """A run of bytes that any number of views share: in `host`, in a GPU `buffer` or `pieces`, or `pending`."""
 
     __slots__ = (
         "__weakref__",
@@ -35,6 +36,7 @@ class Storage:
         "mirror",
         "owner",
         "pending",
+        "pieces",
         "readers",
         "saving",
         "unchecked",
@@ -44,6 +46,8 @@ class Storage:
     def __init__(self, host: HostArray | None = None) -> None:
         self.host = host
         self.buffer: Any = None
+        # In place of a buffer: storages that each have one, and that are equally long but for the last.
+        self.pieces: list[Storage] | None = None
         # The deferred value whose elements these will be, in row-major order.
         self.pending: Node | None = None
         # For `Array.base`: see `conversion.note_owner`.
@@ -255,6 +259,19 @@ class Ramp:
         self.shape = shape
         self.strides = strides
         self.offset = offset
+
+
+class LongRamp(Ramp):
+    """A ramp whose elements pass 32 bits. No kernel takes one: it is worked through in parts."""
+
+    __slots__ = ()
+    dtype = dtypes.int64
+
+
+def ramp_over(shape: Shape, strides: Strides) -> Ramp:
+    """A ramp from 0, of the narrowest dtype that holds it."""
+    low, high = layout.reach(shape, strides)
+    return (Ramp if max(-low, high) < SHORT_RAMP_LIMIT else LongRamp)(shape, strides)
 
 
 class Table:

@@ -1,5 +1,6 @@
 """What kernel planners work with: a device's memory, its kernels, and operands made ready for them."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, Protocol, TypeVar, cast
@@ -47,6 +48,7 @@ class Context(Residence):
 
     def reconfigure(self) -> None:
         self.runtime.clock.reconfigure()
+        self.piece_bytes = self._configured_piece_bytes()
         traits = self._probes.traits()
         if traits != self.traits:
             self.traits = traits
@@ -66,6 +68,10 @@ class Context(Residence):
 
     def _build_plan(self, planner: Callable[..., Any], *key: Hashable) -> Any:
         return planner(self, *key)
+
+    @abstractmethod
+    def in_pieces(self, planner: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
+        """Does the job of a planner that has refused it as past one buffer."""
 
     def fill(self, target: View, number: Number) -> View:
         self.assign(target, Scalar(dtypes.coerce(number, target.dtype), target.dtype))

@@ -1,5 +1,7 @@
 """The primitives of `_core.executor`, in WGSL."""
 
+from math import prod
+
 from .._core.executor import Reducer
 from .._core.layout import Strides
 from .._core.locking import lock
@@ -24,7 +26,10 @@ from .kernels.select import partition, select
 from .kernels.sort import argsort, sort
 from .kernels.tally import count
 from .kernels.unique import unique
+from .pieces import elementwise, reductions
+from .pieces.dispatch import in_pieces
 from .primitive import or_on_host
+from .residence import WIDEST_ITEM
 from .schedule.commands import Reduction
 
 
@@ -68,6 +73,10 @@ class WgslExecutor(Context):
     eigh = or_on_host(eigh)
     svd = or_on_host(svd)
 
+    in_pieces = in_pieces
+    assign_in_pieces = elementwise.assign
+    download_in_pieces = elementwise.download
+
     # What the scheduler launches.
     run_map = run_map
     run_reduction = or_on_host(reduce_into, _reduce_on_host)
@@ -75,6 +84,8 @@ class WgslExecutor(Context):
 
     def reduce(self, reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float = 1) -> View:
         with lock:
+            if prod(value.shape) * WIDEST_ITEM > self.piece_bytes and reductions.is_split(self, reducer, value, axes):
+                return reductions.reduce(self, reducer, value, axes, divisor)
             value, strides = self.scheduler.term_order(value)
             reduction = Reduction(result_for(self, reducer, value, axes), reducer, value, axes, strides, divisor)
             if not self.scheduler.postpone(reduction):

@@ -1,4 +1,4 @@
-"""Makes a primitive of a planner: it runs under the lock, and on the host if a driver refuses its kernel."""
+"""Makes a primitive of a planner: it runs under the lock, in pieces if it must, and on the host if a driver refuses."""
 
 import logging
 import warnings
@@ -9,7 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import numpy as np
 
 from .._core import dtypes
-from .._core.errors import KernelCompileError
+from .._core.errors import KernelCompileError, PastOneBufferError
 from .._core.executor import Executor
 from .._core.host_stand_in import fetched
 from .._core.locking import lock
@@ -41,7 +41,12 @@ def or_on_host(
             with lock:
                 if not fuses and ((views := _views_in(arguments)) or gpu.scheduler.is_behind):
                     gpu.scheduler.compute(views)
-                return planner(gpu, *arguments, **named)
+                try:
+                    if not writes or arguments[0].storage.pieces is None:  # type: ignore[attr-defined]
+                        return planner(gpu, *arguments, **named)
+                except PastOneBufferError:
+                    pass
+                return gpu.in_pieces(planner, *arguments, **named)
         except KernelCompileError as error:
             if settings.placement != "auto" or not all(map(_has_host_form, arguments)):
                 raise
@@ -93,6 +98,8 @@ def _has_host_form(argument: Any) -> bool:
                 return False
             seen.add(each)
             pending += each.args
+        elif type(each) is View and each.storage.pieces is not None:
+            return False
     return True
 
 

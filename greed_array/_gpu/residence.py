@@ -2,25 +2,44 @@
 
 import gc
 import logging
+import os
 from abc import ABC, abstractmethod
-from math import prod
+from math import lcm, prod
 from weakref import WeakSet
 
 import numpy as np
 
-from .._core import layout
+from .._core import dtypes, layout
 from .._core.device import Device
 from .._core.dtypes import DType
+from .._core.errors import PastOneBufferError
 from .._core.layout import Shape
 from .._core.locking import lock
 from .._core.quiet import QUIET
+from .._core.settings import settings
 from .._core.values import HostArray, Node, Scalar, Storage, Value, View
+from .runtime.adapters import Adapter
 from .runtime.runtime import Runtime
 from .runtime.transfers import ONE_REQUEST_BYTES
 from .schedule.graph import copied_operand
 from .schedule.scheduler import Scheduler
 
 _log = logging.getLogger("greed_array")
+
+# WebGPU does not tell how much memory a GPU has. None has this much.
+_MOST_BYTES = 1 << 39
+WIDEST_ITEM = 16
+
+
+def _capacity(adapter: Adapter) -> int:
+    """An allocation from the host's memory does not fail in time: the process is killed when it is first used."""
+    if adapter.shares_host_memory and hasattr(os, "sysconf"):
+        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") * 3 // 4
+    return _MOST_BYTES
+
+
+def _described(shape: Shape, dtype: DType) -> str:
+    return f"an array of shape {shape} and dtype {dtype} takes {prod(shape) * dtype.itemsize:,} bytes"
 
 
 class Residence(ABC):
@@ -32,26 +51,64 @@ class Residence(ABC):
         self.device = device
         self.runtime = runtime
         self.max_bytes = runtime.pool.max_bytes
+        self.piece_bytes = self._configured_piece_bytes()
+        self._capacity = _capacity(runtime.adapter)
         self._mirrored: WeakSet[Storage] = WeakSet()
         # Each time that the arrays have grown by a quarter, the scheduler looks for buffers that it can free.
         self._search_at = 0
 
-    def check_size(self, shape: Shape, dtype: DType) -> None:
-        nbytes, limit = prod(shape) * dtype.itemsize, self.max_bytes
-        if nbytes > limit:
+    def _configured_piece_bytes(self) -> int:
+        return min(settings.largest_piece or self.max_bytes, self.max_bytes)
+
+    def check_size(self, shape: Shape, dtype: DType, beside: int = 0) -> None:
+        nbytes = prod(shape) * dtype.itemsize
+        if nbytes > self.piece_bytes and nbytes + beside > self._capacity:
             raise MemoryError(
-                f"an array of shape {shape} and dtype {dtype} takes {nbytes:,} bytes, but {self.runtime.adapter} "
-                f"binds at most {limit:,} bytes in one buffer; split it into chunks, as Dask does (docs/dask.md)"
+                f"{_described(shape, dtype)}, but {self.runtime.adapter} has room for at most "
+                f"{max(self._capacity - beside, 0):,} bytes; split it into chunks, as Dask does (docs/dask.md)"
             )
 
-    def empty(self, shape: Shape, dtype: DType) -> View:
-        nbytes = prod(shape) * dtype.itemsize
-        if nbytes > self.max_bytes:
-            self.check_size(shape, dtype)
-        storage = Storage()
+    def check_buffer(self, shape: Shape, dtype: DType) -> None:
+        """Raises unless such an array would fit one buffer."""
+        if prod(shape) * dtype.itemsize > self.max_bytes:
+            raise PastOneBufferError(
+                f"{_described(shape, dtype)}, but {self.runtime.adapter} binds at most {self.max_bytes:,} bytes "
+                "in one buffer"
+            )
+
+    def empty(self, shape: Shape, dtype: DType, divisible: bool = False) -> View:
+        nbytes, storage = prod(shape) * dtype.itemsize, Storage()
+        if nbytes > self.piece_bytes:
+            if divisible:
+                self._divide(storage, shape, dtype)
+                return View(self.device, storage, dtype, shape, layout.contiguous_strides(shape))
+            self.check_buffer(shape, dtype)
         if not self.runtime.pool.reuse(storage, nbytes):
             self._allocate(storage, nbytes)
         return View(self.device, storage, dtype, shape, layout.contiguous_strides(shape))
+
+    def piece_length(self, shape: Shape) -> int:
+        """The bytes in each piece of an array: whole rows if they are short, and aligned for wide loads.
+
+        It is the same for every dtype, so the pieces of a wider one lie within those of a narrower one.
+        """
+        units = (WIDEST_ITEM * lcm(prod(shape[axis:]), 4) for axis in range(1, len(shape)))
+        unit = next((unit for unit in units if 0 < 4 * unit <= self.piece_bytes), WIDEST_ITEM * 4)
+        return self.piece_bytes - self.piece_bytes % unit
+
+    def _divide(self, storage: Storage, shape: Shape, dtype: DType) -> list[Storage]:
+        self.check_size(shape, dtype, beside=self.memory()[0])
+        nbytes, length = prod(shape) * dtype.itemsize, self.piece_length(shape)
+        pieces: list[Storage] = []
+        try:
+            for start in range(0, nbytes, length):
+                pieces.append(self.empty((min(length, nbytes - start),), dtypes.uint8).storage)
+        except MemoryError as error:
+            pieces.clear()
+            self.empty_cache()
+            raise MemoryError(f"{_described(shape, dtype)}, which is more than is free: {error}") from None
+        storage.pieces = pieces
+        return pieces
 
     def _allocate(self, storage: Storage, nbytes: int) -> None:
         pool = self.runtime.pool
@@ -83,6 +140,8 @@ class Residence(ABC):
             return self._mirror(view)
         if scheduler.is_behind or storage.pending is not None:
             scheduler.compute((view,))
+        if storage.pieces is not None:
+            raise PastOneBufferError(f"an operand of shape {view.shape} lies in several buffers")
         return view
 
     def _mirror(self, view: View) -> View:
@@ -101,9 +160,12 @@ class Residence(ABC):
     @abstractmethod
     def assign(self, target: View, value: Value | Scalar) -> None: ...
 
-    def copy(self, value: Value) -> View:
+    @abstractmethod
+    def download_in_pieces(self, value: Value, result: HostArray) -> None: ...
+
+    def copy(self, value: Value, divisible: bool = False) -> View:
         """A new C-contiguous view of `value`'s elements, which a kernel may overwrite."""
-        result = self.empty(value.shape, value.dtype)
+        result = self.empty(value.shape, value.dtype, divisible)
         self.assign(result, value)
         return result
 
@@ -116,23 +178,28 @@ class Residence(ABC):
     def adopt(self, storage: Storage) -> None:
         with lock:
             if storage.host is not None:
-                self._send(storage, storage.host)
+                self._send(storage, storage.host, divisible=True)
                 storage.host = None
 
-    def _send(self, storage: Storage, data: HostArray) -> None:
-        # A NumPy index is taken as a host storage whatever its size.
-        self.check_size(data.shape, data.dtype)
+    def _send(self, storage: Storage, data: HostArray, divisible: bool = False) -> None:
+        if data.nbytes > self.piece_bytes:
+            if divisible:
+                flat, length = data.reshape(-1).view(np.uint8), self.piece_length(data.shape)
+                for number, piece in enumerate(self._divide(storage, data.shape, data.dtype)):
+                    self.runtime.upload(piece, flat[number * length : (number + 1) * length])
+                return
+            self.check_buffer(data.shape, data.dtype)
         if not self.runtime.pool.reuse(storage, data.nbytes):
             self._allocate(storage, data.nbytes)
         self.runtime.upload(storage, data)
 
-    def upload(self, array: HostArray, dtype: DType) -> View:
+    def upload(self, array: HostArray, dtype: DType, divisible: bool = False) -> View:
         self.check_size(array.shape, dtype)
         if array.flags.f_contiguous and not array.flags.c_contiguous:
             # The GPU transposes far faster than the host.
-            return self.copy(self.upload(array.T, dtype).permuted(range(array.ndim)[::-1]))
+            return self.copy(self.upload(array.T, dtype, divisible).permuted(range(array.ndim)[::-1]), divisible)
         storage = Storage()
-        self._send(storage, QUIET.copy().run(np.asarray, array, dtype, order="C"))
+        self._send(storage, QUIET.copy().run(np.asarray, array, dtype, order="C"), divisible)
         return View(self.device, storage, dtype, array.shape, layout.contiguous_strides(array.shape))
 
     def download(self, value: Value) -> HostArray:
@@ -143,7 +210,11 @@ class Residence(ABC):
             if isinstance(value, Node) and result.nbytes <= ONE_REQUEST_BYTES:
                 source = copied_operand(value)
                 value = source if isinstance(source, View) and source.shape == value.shape else value
-            view = self.contiguous(value)
+            try:
+                view = self.contiguous(value)
+            except PastOneBufferError:
+                self.download_in_pieces(value, result)
+                return result
             download = self.runtime.start_download(view.storage, view.offset * view.dtype.itemsize, result)
         self.runtime.finish_download(download)
         return result

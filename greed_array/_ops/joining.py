@@ -1,7 +1,9 @@
 """Joins and rolls. On the GPU they are deferred, and the consumer's kernel fetches each element from where it lies."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, partial
+from itertools import product
 from math import prod
 
 import numpy as np
@@ -11,12 +13,13 @@ from .._core.deferred import defer
 from .._core.device import Device
 from .._core.dtypes import DType, int32
 from .._core.elementwise import gpu_operand
+from .._core.errors import PastOneBufferError
 from .._core.fixed_ops import FETCH, fetching
 from .._core.layout import Shape, Strides
 from .._core.locking import lock
 from .._core.ops import Signature
 from .._core.settings import settings
-from .._core.values import Node, Operand, Ramp, Scalar, Table, Value
+from .._core.values import LongRamp, Node, Operand, Ramp, Scalar, Table, Value
 from .._host import shortcuts
 
 # Every element pays for choosing among the parts, so more than this are written one after another.
@@ -63,6 +66,8 @@ class _Displacement:
             if operand.signature.op is FETCH:
                 args[1] = self._guarded(args[1])
             return defer(self._device, operand.signature, args, self._shape)
+        if isinstance(operand, LongRamp):
+            raise PastOneBufferError("a fetch takes 32-bit addresses")
         address = self._address(layout.broadcast_strides(operand.shape, operand.strides, len(self._shape)))
         if isinstance(operand, Ramp):
             return _node(self._device, self._shape, "add", address, Scalar(operand.offset, int32))
@@ -123,6 +128,10 @@ def _spread(shape: Shape, axis: int, strides: Strides) -> Ramp:
     return Ramp(shape, (*strides[1 : axis + 1], 0, *strides[axis + 1 :]))
 
 
+def _is_one_piece(device: Device, shape: Shape, dtype: DType) -> bool:
+    return prod(shape) * dtype.itemsize <= device._gpu.piece_bytes
+
+
 def _assembled(values: Sequence[Value], shape: Shape, axis: int, is_stack: bool) -> Value:
     device, dtype = values[0].device, dtypes.common({value.dtype for value in values})
     if placement.executor_for(0, *values) is device._host:
@@ -132,10 +141,10 @@ def _assembled(values: Sequence[Value], shape: Shape, axis: int, is_stack: bool)
             device._gpu.adopt(result.storage)
         return result
     parts = [value for value in values if 0 not in value.shape]
-    if 2 <= len(parts) <= _MAX_FUSED_PARTS and settings.fusion:
-        device._gpu.check_size(shape, dtype)
-        return _fused(parts, shape, axis, dtype, is_stack)
-    result = device._gpu.empty(shape, dtype)
+    if 2 <= len(parts) <= _MAX_FUSED_PARTS and settings.fusion and _is_one_piece(device, shape, dtype):
+        with suppress(PastOneBufferError):
+            return _fused(parts, shape, axis, dtype, is_stack)
+    result = device._gpu.empty(shape, dtype, True)
     start = 0
     for part in parts:
         stop = start + (1 if is_stack else part.shape[axis])
@@ -171,7 +180,22 @@ def rolled(value: Value, shifts: Sequence[int]) -> Value:
         return elementwise.convert(value, value.dtype)
     if placement.executor_for(value.size, value) is device._host:
         return shortcuts.rolled(value, cuts)
-    device._gpu.check_size(shape, value.dtype)
+    if _is_one_piece(device, shape, value.dtype):
+        with suppress(PastOneBufferError):
+            return _fused_roll(value, cuts)
+    source, result = memory.stored(value), device._gpu.empty(shape, value.dtype, True)
+    moves = [
+        [(slice(cut, None), slice(-cut)), (slice(cut), slice(-cut, None))] if cut else [(slice(None), slice(None))]
+        for cut in map(cuts.get, range(len(shape)))
+    ]
+    for corner in product(*moves):
+        destination, origin = zip(*corner)
+        memory.assign(result[destination], source[origin])
+    return result
+
+
+def _fused_roll(value: Value, cuts: dict[int, int]) -> Node:
+    device, shape = value.device, value.shape
     node = partial(_node, device, shape)
 
     def address(strides: Strides) -> Operand:

@@ -10,7 +10,7 @@ from .._core.device import Device
 from .._core.dtypes import DType
 from .._core.elementwise import as_dtype
 from .._core.layout import Shape
-from .._core.values import ArrayBase, Ramp, Scalar, Value, View, host_view
+from .._core.values import ArrayBase, Scalar, Value, View, host_view, ramp_over
 from .conversion import arrays_in, from_object, refuse_missing
 
 
@@ -32,10 +32,10 @@ def index_value(obj: Any, device: Device) -> Value | None:
     return value if value.dtype.kind in "biu" else None
 
 
-def gpu_ramp(device: Device, shape: Shape, dtype: DType = dtypes.int32) -> Value:
+def gpu_ramp(device: Device, shape: Shape) -> Value:
     """Each element's row-major position, fused into the kernel that reads it."""
-    ramp = Ramp(shape, layout.contiguous_strides(shape))
-    return defer(device, ops.conversion(dtypes.int32, dtype), (ramp,), shape)
+    ramp = ramp_over(shape, layout.contiguous_strides(shape))
+    return defer(device, ops.conversion(ramp.dtype, ramp.dtype), (ramp,), shape)
 
 
 def true_positions(mask: Value, dtype: DType) -> list[Value]:

@@ -17,7 +17,7 @@ from .positions import gpu_ramp, index_value, taken, true_positions
 from .reducing import reduced
 from .shaping import flattened, with_axis
 
-# More elements than any buffer holds.
+# Counts are capped at this, so that their sum cannot wrap.
 _TOO_MANY = 1 << 31
 
 
@@ -152,6 +152,7 @@ def _repeated(value: Value, counts: Value, axis: int) -> View:
         total = int(memory.to_host(reduced("sum", capped, None, keepdims=False)))
         if total >= _TOO_MANY:
             _check_count(int(memory.to_host(reduced("min", counts, None, keepdims=False))))
+            total = int(memory.to_host(reduced("sum", convert(counts, dtypes.float64), None, keepdims=False)))
     shape = (*value.shape[:axis], total, *value.shape[axis + 1 :])
     if placement.executor_for(prod(shape), value, counts) is device._host:
         return shortcuts.repeat(value, counts, axis)
@@ -159,5 +160,6 @@ def _repeated(value: Value, counts: Value, axis: int) -> View:
     gpu.check_size(shape, value.dtype)
     if 0 in shape:
         return gpu.empty(shape, value.dtype)
-    ends = gpu.scan("sum", convert(counts, dtypes.int32), 0, include_initial=False)
-    return gpu.gather(value, [gpu.search(ends, gpu_ramp(device, (total,)), right=True)], "", axis)
+    wide = dtypes.counting(total)
+    ends = gpu.scan("sum", convert(counts, wide), 0, include_initial=False)
+    return gpu.gather(value, [gpu.search(ends, as_dtype(gpu_ramp(device, (total,)), wide), right=True)], "", axis)

@@ -58,7 +58,8 @@ def config(**changes: Any) -> _Restorer:
     """Changes settings for the whole process. As a `with` block, restores them at its end.
 
     The settings are device, placement, default_float, float64, fusion, implicit_transfers, memory_limit,
-    disable_features, limits and hold_clock. Each is also read from the environment variable `GREED_<NAME>` at import.
+    largest_piece, disable_features, limits and hold_clock. Each is also read from the environment variable
+    `GREED_<NAME>` at import.
     """
     if changes.get("device") is not None:
         resolve_device(changes["device"])

@@ -12,7 +12,8 @@ from ..._core.dtypes import DType
 from ..._core.fixed_ops import FixedOp
 from ..._core.layout import Shape
 from ..._core.locking import lock
-from ..._core.values import Value
+from ..._core.ops import OPS
+from ..._core.values import SHORT_RAMP_LIMIT, Value
 from ..._host import random_bits, random_rejection
 from ..._ops.devices import resolve_device
 
@@ -34,8 +35,8 @@ _DISTRIBUTIONS = {
 # These compute in a floating dtype, and give int64.
 _COUNTS = frozenset({"poisson", "zipf", "binomial", "hypergeometric"})
 _TWINS = random_bits.TWINS | random_rejection.TWINS
-# An element's index is an int32.
-_MAX_ELEMENTS = 1 << 31
+# An element's counter takes 32 bits of its index. The rest go into the number of the draw, from this bit on.
+_LAP_BIT = 48
 
 
 @cache
@@ -69,11 +70,14 @@ class Stream:
         """The next array, computed in `dtype`. The parameters are numbers, or arrays that broadcast to `shape`."""
         device, op = self.device, _op(distribution, dtype)
         elementwise.check_size(device, shape, op.signature.output)
-        if prod(shape) > _MAX_ELEMENTS:
-            raise MemoryError(f"one draw gives at most {_MAX_ELEMENTS:,} elements, not an array of shape {shape}")
+        if prod(shape) > SHORT_RAMP_LIMIT and not device._has_gpu:
+            raise MemoryError(f"one draw on {device} gives at most {SHORT_RAMP_LIMIT:,} elements, not shape {shape}")
         indices = elementwise.ramp(device, shape, layout.contiguous_strides(shape))
         with lock:
-            number = self.draws
+            number: Value | int = self.draws
             self.draws += 1
+        if indices.dtype is dtypes.int64:
+            laps = elementwise.apply(OPS["bitwise_right_shift"], indices, 32)
+            number = elementwise.apply(OPS["add"], elementwise.apply(OPS["bitwise_left_shift"], laps, _LAP_BIT), number)
         operands: list[Value | int] = [each._value if isinstance(each, Array) else each for each in parameters]
         return wrap(elementwise.apply(op, indices, self.key, number, *operands))

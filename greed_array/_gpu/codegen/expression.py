@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from ..._core.dtypes import DType, float64, real_of
+from ..._core.errors import PastOneBufferError
 from ..._core.fixed_ops import FETCH
 from ..._core.ops import Signature
-from ..._core.values import Node, Operand, Ramp, Scalar, Table, View
+from ..._core.values import LongRamp, Node, Operand, Ramp, Scalar, Table, View
 
 # A kernel's output takes this place among an expression's buffers.
 OUTPUT = -1
@@ -128,6 +129,8 @@ class Expression:
                 return self._visit(self._substitutes[view], shape)
             if view.storage.pending is not None:
                 self.windows.append(view)
+            elif view.storage.pieces is not None:
+                raise PastOneBufferError(f"an operand of shape {view.shape} lies in several buffers")
             token = (self._add_leaf(view), view.dtype, view.shape, view.strides, view.offset & 3)
         elif type(operand) is Table:
             self.tables.append(operand.view)
@@ -137,6 +140,8 @@ class Expression:
             self.leaves.append(operand)
             self.offsets.append(operand.offset & 0xFFFFFFFF)
             token = (None, operand.dtype, operand.shape, operand.strides, 0)
+        elif type(operand) is LongRamp:
+            raise PastOneBufferError(f"the positions in an array of shape {operand.shape} pass 32 bits")
         else:
             token = (operand,)
         self._positions[operand] = len(key)

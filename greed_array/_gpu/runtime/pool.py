@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 from weakref import ref
 
-from ..._core.errors import DeviceLostError
+from ..._core.errors import DeviceLostError, PastOneBufferError
 from ..._core.locking import lock
 from ..._core.settings import settings
 from ..._core.values import Storage
@@ -177,6 +177,8 @@ class Pool:
             if len(declared) != len(buffers):
                 raise TypeError(f"the kernel binds {len(declared)} buffers, not {len(buffers)}")
             for buffer in buffers:
+                if buffer is None:
+                    raise PastOneBufferError("an operand lies in several buffers")
                 self.check_owned(buffer)
             # wgpu refuses a buffer that is bound both as read-only and as writable.
             written = [buffer for buffer, flag in zip(buffers, declared) if flag]

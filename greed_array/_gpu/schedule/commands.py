@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from ..._core.dtypes import DType
 from ..._core.executor import GpuExecutor, Reducer
-from ..._core.layout import Shape, Strides
-from ..._core.values import Value, View
+from ..._core.layout import Strides
+from ..._core.values import Scalar, Value, View
 from ..codegen.expression import Expression
 from ..codegen.traits import Traits
 
@@ -28,7 +27,8 @@ class Launcher(GpuExecutor, Protocol):
 
     traits: Traits
 
-    def empty(self, shape: Shape, dtype: DType) -> View: ...
+    def assign_in_pieces(self, target: View, value: Value | Scalar) -> None:
+        """`assign`, where the target or an operand is past one buffer."""
 
     def run_map(self, expression: Expression, target: View, sides: Sequence[View]) -> None:
         """Writes the first result into `target`, and any others into the row-major `sides`."""

@@ -20,8 +20,12 @@ _WORTH_FREEING, _TIMES_LARGER = 1 << 16, 3
 
 
 def fits(node: Node) -> bool:
-    """Only the conversions and ramps that feed a narrower result or a reduction may not."""
-    return node.size * node.dtype.itemsize <= node.device._gpu.max_bytes
+    """Whether it may be stored. Past one buffer, the conversions and ramps that only feed other values may not."""
+    return is_one_piece(node) or node.holder is not None or 2 * node.weight > MAX_WEIGHT
+
+
+def is_one_piece(node: Node) -> bool:
+    return node.size * node.dtype.itemsize <= node.device._gpu.piece_bytes
 
 
 def worth_storing(node: Node, broadcast: bool = False, times: int = 1) -> bool:
@@ -95,4 +99,4 @@ def companies(nodes: list[Node], most: int) -> list[list[Node]]:
 
 def can_be_side_result(node: Node) -> bool:
     """Packed elements would need atomics, and single ones are not worth another kernel."""
-    return node.dtype.itemsize >= 4 and node.size > 1 and fits(node)
+    return node.dtype.itemsize >= 4 and node.size > 1 and is_one_piece(node)

@@ -115,7 +115,7 @@ def _mapped(operand: Operand, whole: Shape, window: View, copies: dict[Operand, 
         if found := layout.composed(whole, own, window.shape, window.strides, window.offset):
             strides, shift = found
             copies[operand] = (
-                Ramp(window.shape, strides, operand.offset + shift)
+                type(operand)(window.shape, strides, operand.offset + shift)
                 if isinstance(operand, Ramp)
                 else operand.restrided(window.shape, strides, shift)
             )

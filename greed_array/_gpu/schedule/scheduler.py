@@ -8,7 +8,7 @@ from weakref import WeakSet, ref
 from ..._core import layout, ops
 from ..._core.counters import tally
 from ..._core.deferred import enlist, underlying
-from ..._core.errors import KernelCompileError
+from ..._core.errors import KernelCompileError, PastOneBufferError
 from ..._core.layout import Strides
 from ..._core.locking import lock
 from ..._core.scheduling import MAX_SOURCES, MAX_WEIGHT
@@ -54,7 +54,7 @@ class Scheduler:
     def _flatten(self, values: list[Operand], size: int, room: int, takes_sides: bool) -> Expression:
         """Stores the parts of `values` that are better read. Side results are added to them, or may be dropped."""
         if size >= MAX_BYTES:
-            raise MemoryError(f"a GPU kernel covers fewer than {MAX_BYTES:,} elements, not {size:,}; work in pieces")
+            raise PastOneBufferError(f"a GPU kernel covers fewer than {MAX_BYTES:,} elements, not {size:,}")
         if self.is_behind:
             self.catch_up()
         first = values[0]
@@ -90,6 +90,14 @@ class Scheduler:
                 self.store(part or inlining.widest_part(values[0], room))
             flat = Expression(values)
 
+    def consider(self, node: Node, size: int) -> None:
+        """Stores a value that many kernels are about to compute over `size` elements in all, if it is better read."""
+        if size > _ALWAYS_INLINE:
+            if inlining.is_better_read(node, [node], size):
+                self.store(node)
+            else:
+                node.uses += 1
+
     def admit(self, node: Node) -> None:
         while node.weight > MAX_WEIGHT or len(node.sources) > MAX_SOURCES:
             parts = [part for part in graph.parts_of(node) if costs.fits(part)]
@@ -115,7 +123,7 @@ class Scheduler:
         # The order of a floating sum must not depend on whether the value has been stored, and stored it is row-major.
         strides = layout.contiguous_strides(value.shape)
         if len(value.shape) > 1 and value.size >= WORTH_TRANSPOSING and (own := graph.crosswise_strides(value)):
-            if value.dtype.kind in "biu" or not costs.fits(value):
+            if value.dtype.kind in "biu" or not costs.is_one_piece(value):
                 return value, own
             return self.store(value), strides
         return value, strides
@@ -148,7 +156,7 @@ class Scheduler:
         """Stores the first node, and the others if one kernel can."""
         node = nodes[0]
         node.uses = 0
-        target = self._gpu.empty(node.shape, node.dtype)
+        target = self._gpu.empty(node.shape, node.dtype, True)
         if not (self._reductions and backlog.is_waited_for(self._reductions, node) and self._reduce(node, target)):
             self.assign_or_fall_back(target, node, nodes[1:])
         self._record(node, target)
@@ -161,7 +169,9 @@ class Scheduler:
         if promised is None:
             result.storage.readers = node.readers
         else:
-            self._runtime.exchange(promised, result.storage)
+            promised.pieces = result.storage.pieces
+            if promised.pieces is None:
+                self._runtime.exchange(promised, result.storage)
             result, promised.pending = View(node.device, promised, node.dtype, node.shape, result.strides), None
         node.stored, node.args = result, ()
 
@@ -189,10 +199,15 @@ class Scheduler:
         size = prod(target.shape)
         if not size:
             return
+        if target.storage.pieces is not None:
+            return self._gpu.assign_in_pieces(target, value)
         values: list[Operand] = [value, *others]
         is_large = size > _ALWAYS_INLINE
         takes_sides = is_large and value.shape == target.shape and target.dtype.itemsize >= 4 and target.is_contiguous
-        expression = self._flatten(values, size, self._gpu.traits.storage_buffers - 1, takes_sides)
+        try:
+            expression = self._flatten(values, size, self._gpu.traits.storage_buffers - 1, takes_sides)
+        except PastOneBufferError:
+            return self._gpu.assign_in_pieces(target, value)
         if _reads_other_positions(expression, target):
             self._assign_by_copy(target, expression, values)
         else:
@@ -270,7 +285,7 @@ class Scheduler:
         if self.is_behind:
             self.catch_up()
         if type(value) is Node and id(target.storage) in value.sources and _can_become_copy(value, target):
-            with suppress(KernelCompileError):
+            with suppress(KernelCompileError, PastOneBufferError):
                 return self._write_over_operand(target, value)
         self._store_readers(target)
         self.assign_or_fall_back(target, value)
@@ -286,6 +301,10 @@ class Scheduler:
             for copy, original in copies[:-1]:
                 if (alive := original()) is not None and alive.stored is not None:
                     copy.stored, copy.args = alive.stored, ()
+            if target.storage.pieces is not None:
+                self._gpu.assign_in_pieces(target, twin)
+                launched = 0
+                return
             values: list[Operand] = [twin]
             expression = self._flatten(values, twin.size, self._gpu.traits.storage_buffers - 1, False)
             if _reads_other_positions(expression, target):
@@ -313,6 +332,8 @@ class Scheduler:
         if type(element) is View and element.storage.pending is not None:
             self.store(element.storage.pending)
         self._store_readers(target)
+        if target.storage.pieces is not None or (type(element) is View and element.storage.pieces is not None):
+            return False
         if self._writes is None or not self._writes.add(target, element):
             self.catch_up()
             writes = ElementWrites(target, element)
@@ -365,8 +386,8 @@ class Scheduler:
             raise
 
     def _reduce_together(self, waiting: list[Reduction], last: Node | None, target: View | None) -> bool:
-        found = backlog.flattened(waiting, last)
-        with suppress(KernelCompileError):
+        with suppress(KernelCompileError, PastOneBufferError):
+            found = backlog.flattened(waiting, last)
             if found is not None and self._gpu.run_reductions(found[0], waiting, found[1], target):
                 for node in found[0].nodes:
                     node.uses += 1

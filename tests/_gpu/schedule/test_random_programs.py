@@ -145,3 +145,9 @@ def test_on_the_host():
     with xp.config(device="cpu"):
         for seed in range(100):
             check(seed)
+
+
+@pytest.mark.parametrize("seed", range(4, 8))
+def test_in_pieces(seed, as_if_large):
+    with xp.config(largest_piece=192):
+        check(seed)

@@ -21,7 +21,7 @@ def qr(gpu: Context, matrices: Value, mode: Literal["reduced", "complete", "r"])
     if not matrices.size:
         return None if mode == "r" else _identities(gpu, q_shape, matrices), gpu.empty(r_shape, matrices.dtype)
     if mode != "r":
-        gpu.check_size(q_shape, matrices.dtype)
+        gpu.check_buffer(q_shape, matrices.dtype)
 
     stack = as_stack(gpu, matrices)
     exponents = column_exponents(gpu, stack)

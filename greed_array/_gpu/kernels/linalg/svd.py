@@ -34,8 +34,8 @@ def svd(gpu: Context, matrices: Value, vectors: bool, full: bool) -> tuple[View 
     left_shape = (*batch, rows, rows if full else rank)
     right_shape = (*batch, columns if full else rank, columns)
     if vectors:
-        gpu.check_size(left_shape, matrices.dtype)
-        gpu.check_size(right_shape, matrices.dtype)
+        gpu.check_buffer(left_shape, matrices.dtype)
+        gpu.check_buffer(right_shape, matrices.dtype)
     if not matrices.size:
         values = gpu.empty((*batch, rank), dtypes.real_of(matrices.dtype))
         if not vectors:
