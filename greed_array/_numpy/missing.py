@@ -46,7 +46,7 @@ def _counted(x: Array, where: ArrayLike) -> Array:
 
 def count_numbers(x: Array, axis: Axes, keepdims: bool, where: ArrayLike = True) -> Array:
     """How many elements are not NaN."""
-    dtype = dtypes.int32 if x.size < 1 << 31 else None
+    dtype = dtypes.counting(x.size)
     return statistical.sum(_counted(x, where), axis=axis, dtype=dtype, keepdims=keepdims)
 
 

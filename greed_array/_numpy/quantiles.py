@@ -80,7 +80,7 @@ def _rows(x: Array, axis: Axes, keepdims: bool) -> tuple[Array, Shape]:
 
 
 def _at(rows: Array, columns: Array) -> Array:
-    return picked(rows, positions(rows.device, rows.shape[0])[:, None], cast(columns, dtypes.int32))
+    return picked(rows, positions(rows.device, rows.shape[0])[:, None], cast(columns, dtypes.counting(rows.shape[1])))
 
 
 def _spoiled(results: Array, greatest: Array) -> Array:
@@ -172,7 +172,7 @@ def _weighted(rows: Array, weights: Array, levels: Array, skips_nan: bool) -> Ar
     if rows.shape[0] == 1:
         ranks = searchsorted(shares[0], levels)
     else:
-        ranks = statistical.sum(shares[:, None, :] < levels[:, None], axis=2, dtype=dtypes.int32)
+        ranks = statistical.sum(shares[:, None, :] < levels[:, None], axis=2, dtype=dtypes.counting(shares.shape[1]))
     results = _at(ordered, minimum(ranks, rows.shape[1] - 1))
     return results if skips_nan else _spoiled(results, ordered[:, -1:])
 

@@ -31,7 +31,7 @@ def _merge_nans(found: dict[str, Array]) -> None:
     values = found["values"]
     if values.size < 2 or values.dtype.kind not in "fc":
         return
-    first = values.size - int(statistical.sum(isnan(values), dtype=dtypes.int32))
+    first = values.size - int(statistical.sum(isnan(values), dtype=dtypes.counting(values.size)))
     if first >= values.size - 1:
         return
     if "counts" in found:

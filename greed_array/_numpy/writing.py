@@ -59,7 +59,7 @@ def place(arr: Array, mask: ArrayLike, vals: ArrayLike) -> None:
     target = destination(arr, "place")
     flags, new = _mask_for(target, mask, "place"), flat(beside(target, vals, target.dtype))
     if new.size > 1:
-        turns = maximum(cumulative_sum(flat(flags), dtype=dtypes.int32) - 1, 0) % new.size
+        turns = maximum(cumulative_sum(flat(flags), dtype=dtypes.counting(flags.size)) - 1, 0) % new.size
         new = reshape(picked(new, turns), target.shape)
     elif not new.size and utility.any(flags):
         raise ValueError("Cannot insert from an empty array!")

@@ -15,7 +15,8 @@ __all__ = ["COMBINERS", "bin_counts", "bin_totals", "combine_at", "reduce_at", "
 
 def _capped(labels: Value, bins: int) -> Value:
     """`labels` as int32, with `bins` for any out of range. As unsigned, a negative one is too great."""
-    elementwise.check_size(labels.device, (bins,), dtypes.int32)
+    if not dtypes.holds(dtypes.int32, bins):
+        raise MemoryError(f"there can be at most {2**31 - 1:,} bins, not {bins:,}")
     unsigned = widened(labels, dtypes.uint32 if labels.dtype.itemsize < 8 else dtypes.uint64)
     return widened(apply(OPS["minimum"], unsigned, bins), dtypes.int32)
 

@@ -423,9 +423,8 @@ def test_the_functions_refuse_bad_indices(each_executor):
         xp.put_along_axis(np.zeros(3), [0], 1)
 
 
-def test_a_numpy_index_past_the_binding_limit_is_refused_and_loses_nothing(monkeypatch):
+def test_a_numpy_index_may_pass_the_binding_limit(monkeypatch):
     x = xp.asarray([1, 2], dtype=xp.int8)
     monkeypatch.setattr(x.device._gpu, "max_bytes", 4096)
-    with pytest.raises(MemoryError, match="8,000 bytes"):
-        x[np.zeros(1000, "int64")]
-    assert x.tolist() == [1, 2]
+    monkeypatch.setattr(x.device._gpu, "piece_bytes", 4096)
+    assert x[np.arange(1000) % 2].tolist() == [1, 2] * 500

@@ -125,8 +125,6 @@ def test_more_than_one_binding_on_two_workers_of_which_one_is_lost():
     limit = xp.empty(0).device._gpu.max_bytes
     columns, count = 1024, 10
     rows = math.ceil(limit / (9 * 4 * columns))
-    with pytest.raises(MemoryError, match=r"docs/dask\.md"):
-        xp.empty((count * rows, columns), dtype=xp.int32)
 
     # Nested, so that they travel by value: the workers cannot import this file.
     def block(block_id):

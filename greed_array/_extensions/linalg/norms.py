@@ -52,7 +52,7 @@ def vector_norm(x: Array, /, *, axis: Axes = None, keepdims: bool = False, ord: 
     value, power = floating(value_of(x)), float(ord)
     axes = layout.as_axes(axis, len(value.shape))
     if power == 0:
-        count = reduced("sum", convert(apply(OPS["not_equal"], value, 0), dtypes.int32), axes, keepdims)
+        count = reduced("sum", convert(apply(OPS["not_equal"], value, 0), dtypes.counting(value.size)), axes, keepdims)
         return wrap(convert(count, dtypes.real_of(value.dtype)))
     if power == 1:
         return wrap(reduced("sum", apply(OPS["abs"], value), axes, keepdims))

@@ -102,7 +102,7 @@ def _extremes(groups: Groups, greatest: bool) -> Array:
 def _positions(groups: Groups, extremes: Array, last: bool) -> Any:
     values, targets = groups.values, groups.spread(extremes)
     matches = (values == targets) | (isnan(values) & isnan(targets))
-    order = arange(values.size, dtype=dtypes.int32, device=values.device)
+    order = arange(values.size, dtype=dtypes.counting(values.size), device=values.device)
     found = wrap(
         bin_totals("maximum" if last else "minimum", where(matches, groups.bins, -1)._value, order._value, groups.count)
     )

@@ -141,10 +141,9 @@ def test_a_loop_that_never_reads_stays_bounded():
 
 
 def test_oversized_array_is_refused_at_once():
-    limit = xp.ones(1).device._gpu.max_bytes
     for make in (xp.zeros, xp.empty, xp.arange, lambda n: xp.asarray(np.broadcast_to(np.int64(1), n))):
-        with counting() as change, pytest.raises(MemoryError, match=rf"takes [\d,]+ bytes.*{limit:,} bytes.*Dask"):
-            make(limit)
+        with counting() as change, pytest.raises(MemoryError, match=r"takes [\d,]+ bytes.*[\d,]+ bytes.*Dask"):
+            make(1 << 40)
         assert change.dispatches == 0
 
 
