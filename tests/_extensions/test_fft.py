@@ -48,7 +48,7 @@ def test_double_precision(rng, name):
 
 
 def test_the_butterflies_of_hardware_adapters(rng, monkeypatch):
-    monkeypatch.setattr(machine, "SOFTWARE_RADICES", machine.RADICES)
+    monkeypatch.setattr(machine, "FEW_RADICES", machine.RADICES)
     for n in (6, 7, 8, 9, 36, 49, 64, 81, 7 * 8 * 9, 2 * 3 * 5 * 7 * 8 * 9 * 11):
         check("fft", signal_for(rng, "fft", (3, n)))
 

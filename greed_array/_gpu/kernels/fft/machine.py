@@ -10,7 +10,7 @@ from ...codegen.traits import Traits
 # kernel round differently, and a call must not change its bits when it is repeated.
 MIN_FIXED_SIZE = 1 << 18
 RADICES = (2, 3, 4, 5, 6, 7, 8, 9)
-SOFTWARE_RADICES = (2, 3, 4, 5)
+FEW_RADICES = (2, 3, 4, 5)
 THREADS = 256
 # Apple's GPUs may refuse more, without a word.
 _MOST_THREADS = 384
@@ -36,6 +36,11 @@ class Machine(NamedTuple):
     dispatch_cost: float
 
 
+def compiles_quickly(traits: Traits) -> bool:
+    """For FXC and for a software adapter, each butterfly and each unrolled loop adds much to the compile."""
+    return traits.is_hardware and not traits.through_hlsl
+
+
 def machine_for(traits: Traits, dtype: DType, size: int) -> Machine:
     emulated = dtype is dtypes.complex128 and not traits.native_float64
     cells = traits.workgroup_bytes // dtype.itemsize
@@ -47,7 +52,6 @@ def machine_for(traits: Traits, dtype: DType, size: int) -> Machine:
         capacity = min(cells * 15 // 8, THREADS * held)
         radices = tuple(range(2, 33 if dtype is dtypes.complex64 else 21))
         return Machine(dtype, *limits, True, capacity, radices, dispatch_cost)
-    # Emulated or on a software adapter, each butterfly adds much to the compile.
-    radices = (2,) if emulated else RADICES if traits.is_hardware else SOFTWARE_RADICES
+    radices = (2,) if emulated else RADICES if compiles_quickly(traits) else FEW_RADICES
     capacity = min(cells // (2 * THREADS), 12) * THREADS
     return Machine(dtype, *limits, False, capacity, radices, dispatch_cost)

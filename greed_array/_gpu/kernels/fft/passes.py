@@ -9,7 +9,7 @@ from ...._core.layout import Shape, Strides
 from ...codegen.fusion import divisor
 from ...context import Context
 from ...runtime.kernel import Kernel
-from .machine import THREADS, Machine
+from .machine import THREADS, Machine, compiles_quickly
 from .schedule import general_points, general_radices
 from .stages import Ends, fixed_roots, root_count, stages_for
 from .tables import circle, fft_kernel, general_roots
@@ -161,7 +161,7 @@ def _general(
         "threads": THREADS,
         "points_in": points,
         "points_out": points,
-        "unrolled": gpu.traits.is_hardware and len(machine.radices) > 1,
+        "unrolled": compiles_quickly(gpu.traits) and len(machine.radices) > 1,
     }
     known = {"length": None, "switches": None, "clips": True, "in_rows": False, "convolves": False}
     kernel = fft_kernel(gpu, "any_length", machine.dtype, **options, **known)
