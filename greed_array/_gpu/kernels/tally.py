@@ -142,7 +142,8 @@ def _plan_tally(
     slots = -(-words // _SLOT_STEP) * _SLOT_STEP
     # Workgroup memory holds a flag besides.
     fits = slots <= _MAX_SLOTS and 4 * slots < gpu.traits.workgroup_bytes
-    turns = 1 if gpu.is_heavy(form.steps, _HEAVY) else 4
+    # The compilers that lack 64-bit integers, SwiftShader's and FXC, take minutes over several copies of the atomics.
+    turns = 1 if gpu.is_heavy(form.steps, _HEAVY) or not gpu.traits.native_int64 else 4
     kernel = gpu.kernel(
         "bins/tally",
         stage=stage.name,
