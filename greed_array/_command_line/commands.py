@@ -104,7 +104,7 @@ def _print_adapter(device: Device, adapter: Adapter | None) -> bool:
         print(f"  features: {', '.join(adapter.features) or 'none'}")
         traits = asdict(cast("Context", device._gpu).traits)
         print(f"  shaders assume: {', '.join(f'{name}={value}' for name, value in traits.items())}")
-        print(f"  largest array: {device._gpu.max_bytes:,} bytes")
+        print(f"  largest buffer: {device._gpu.max_bytes:,} bytes")
         print(f"  host limits: {device._crossover.elements:,} elements, {device._crossover.work:,} additions")
     return True
 
