@@ -19,10 +19,6 @@ from .reading import on_device
 def split_key(key: Any, shape: tuple[int, ...], device: Device) -> list[Any]:
     """One index for each axis. A mask of both axes, dense or sparse, becomes its coordinates."""
     parts, ndim = list(key) if isinstance(key, tuple) else [key], len(shape)
-    if getattr(key, "ndim", 0) == 2 and key.dtype == dtypes.bool_:
-        if key.shape != shape:
-            raise IndexError(f"a bool index must have the shape {shape}, not {key.shape}")
-        return list((key.tocsr().sorted_indices() if hasattr(key, "tocsr") else on_device(key, device)).nonzero())
     dots = [place for place, part in enumerate(parts) if part is Ellipsis]
     if len(dots) > 1:
         raise IndexError("an index can only have a single ellipsis")
@@ -30,6 +26,11 @@ def split_key(key: Any, shape: tuple[int, ...], device: Device) -> list[Any]:
         raise IndexError("None is not supported as an index of a sparse array")
     if len(parts) - len(dots) > ndim:
         raise IndexError(f"too many indices for a sparse array of {ndim} dimensions")
+    given = [on_device(part, device) if isinstance(part, list) else part for part in parts if part is not Ellipsis]
+    if len(given) == 1 and getattr(mask := given[0], "ndim", 0) == 2 and mask.dtype == dtypes.bool_:
+        if mask.shape != shape:
+            raise IndexError(f"a bool index must have the shape {shape}, not {mask.shape}")
+        return list((mask.tocsr().sorted_indices() if hasattr(mask, "tocsr") else on_device(mask, device)).nonzero())
     place = dots[0] if dots else len(parts)
     parts[place : place + 1] = [slice(None)] * (ndim - len(parts) + len(dots))
     return parts
