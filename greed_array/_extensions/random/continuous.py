@@ -17,6 +17,7 @@ from .seeded import Seeded
 def _least_from(bound: Any, limit: Any, dtype: DType) -> Any:
     """The least value of `dtype` that is not below `bound`, unless that would reach `limit`."""
     rounded = cast(bound, dtype)
+    above: Any
     if isinstance(bound, Array):
         if bound.dtype.itemsize <= dtype.itemsize:
             return rounded

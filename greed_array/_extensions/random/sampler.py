@@ -73,7 +73,7 @@ class Sampler:
             rarer = self.draw("binomial", trials, minimum(chance, 1 - chance))
             return where(chance > 0.5, trials - rarer, rarer)
         rarer = self.draw("binomial", trials, min(chance, 1 - chance))
-        return trials - rarer if chance > 0.5 else rarer  # type: ignore[no-any-return]
+        return trials - rarer if chance > 0.5 else rarer
 
     def geometric(self, chance: Array) -> Array:
         """The trials up to the first success, or the greatest int64 if there are more."""

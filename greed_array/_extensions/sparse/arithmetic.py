@@ -199,7 +199,7 @@ class Arithmetic(Sparse):
     def __rmatmul__(self, other: Any) -> Any:
         other = self._operand(other)
         if isinstance(other, Sparse):
-            return other @ self  # type: ignore[operator]
+            return other @ self
         return (self.T @ getattr(other, "T", other)).T
 
     def dot(self, other: Any) -> Any:
