@@ -84,7 +84,8 @@ class WgslExecutor(Context):
 
     def reduce(self, reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float = 1) -> View:
         with lock:
-            if prod(value.shape) * WIDEST_ITEM > self.piece_bytes and reductions.is_split(self, reducer, value, axes):
+            is_small = 0 < prod(value.shape) * WIDEST_ITEM <= self.piece_bytes
+            if not is_small and reductions.is_split(self, reducer, value, axes):
                 return reductions.reduce(self, reducer, value, axes, divisor)
             value, strides = self.scheduler.term_order(value)
             reduction = Reduction(result_for(self, reducer, value, axes), reducer, value, axes, strides, divisor)

@@ -15,7 +15,7 @@ from .._core.layout import Shape, contiguous_strides
 from .._core.ops import Signature
 from .._core.quiet import QUIET
 from .._core.trace import trace
-from .._core.values import HostArray, Ramp, Scalar, Storage, Value, View, host_view
+from .._core.values import HostArray, LongRamp, Ramp, Scalar, Storage, Value, View, host_view
 from . import special_cases
 from .support import array_of
 
@@ -34,7 +34,7 @@ def run(device: Device, signature: Signature, args: Sequence[Any], shape: Shape)
             view = arg
             array = view.numpy() if view._array is None else view._array
             arrays.append(array if view.dtype is dtype else QUIET.copy().run(array.astype, dtype))
-        elif kind is Ramp:
+        elif kind is Ramp or kind is LongRamp:
             arrays.append(_ramp(arg))
         else:
             arrays.append(_array(arg.number if kind is Scalar else coerce(arg, dtype), dtype))

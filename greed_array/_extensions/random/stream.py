@@ -76,7 +76,7 @@ class Stream:
         with lock:
             number: Value | int = self.draws
             self.draws += 1
-        if indices.dtype is dtypes.int64:
+        if prod(shape) > 1 << 32:
             laps = elementwise.apply(OPS["bitwise_right_shift"], indices, 32)
             number = elementwise.apply(OPS["add"], elementwise.apply(OPS["bitwise_left_shift"], laps, _LAP_BIT), number)
         operands: list[Value | int] = [each._value if isinstance(each, Array) else each for each in parameters]

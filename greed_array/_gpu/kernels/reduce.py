@@ -106,15 +106,18 @@ def reduce_into(
 ) -> None:
     _, size, length = _extents(value.shape, axes)
     if not size:
-        if out.size:
-            undefined = complex(nan, nan) if out.dtype.kind == "c" else nan
-            gpu.fill(out, {"sum": 0, "norm": 0, "prod": 1}.get(reducer, undefined))
-        return
+        return fill_for_no_terms(gpu, out, reducer)
     # Rows and their elements are indexed apart, so the whole may be larger than either limit.
     expression = gpu.expression(value, size if size < MAX_BYTES else max(length, MAX_BYTES - 1), 2)
     plan = gpu.plan(_plan, expression.form, (reducer,), (0,), value.shape, axes, strides)
     assert plan is not None
     _launch(gpu, plan, expression, [out], (divisor, *plan.parameters, *expression.offsets, *expression.numbers))
+
+
+def fill_for_no_terms(gpu: Context, out: View, reducer: Reducer) -> None:
+    if out.size:
+        undefined = complex(nan, nan) if out.dtype.kind == "c" else nan
+        gpu.fill(out, {"sum": 0, "norm": 0, "prod": 1}.get(reducer, undefined))
 
 
 def run_reductions(

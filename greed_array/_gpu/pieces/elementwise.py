@@ -48,4 +48,4 @@ def download(gpu: Context, value: Value, result: HostArray) -> None:
     ):
         source = gpu.contiguous(in_one_buffer(gpu, part(view, box)))
         offset = source.offset * source.dtype.itemsize
-        gpu.runtime.finish_download(gpu.runtime.start_download(source.storage, offset, result[(*box, ...)]))
+        gpu.runtime.finish_download(gpu.runtime.start_download(source.storage, offset, result[box] if box else result))

@@ -58,7 +58,7 @@ def reduce(gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...], 
         tracks = tracks_of(value, len(value.shape))
     totals = _Totals(gpu, reducer, value, axes, strides, divisor)
     if not value.size:
-        return gpu.fill(totals.out, {"sum": 0, "norm": 0, "prod": 1}.get(reducer, float("nan")))
+        reducing.fill_for_no_terms(gpu, totals.out, reducer)
     most = gpu.piece_bytes // max(value.dtype.itemsize, totals.out.dtype.itemsize)
     for box, before in counted_boxes(value.shape, tracks, most, axes):
         totals.add(box, before)

@@ -165,7 +165,7 @@ class Scheduler:
         """Makes `result` the node's elements from now on."""
         if node.stored is not None:
             return
-        promised = node.promised and node.promised()
+        promised = None if node.promised is None else node.promised()
         if promised is None:
             result.storage.readers = node.readers
         else:

@@ -27,6 +27,10 @@ def test_positions_are_the_first_in_row_major_order(data):
     assert_same(xp.argmin(xp.asarray(data).T), np.argmin(data.T))
 
 
+def test_a_large_result_of_no_terms():
+    assert_same(xp.prod(xp.empty((0, 300)), axis=0), np.ones(300, "float32"))
+
+
 def test_a_large_mean_costs_a_variance_no_precision(data):
     data += 1e6
     assert_close(xp.var(xp.asarray(data), axis=0, correction=1), data.astype(float).var(0, ddof=1), rtol=1e-5)

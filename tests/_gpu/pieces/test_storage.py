@@ -78,7 +78,7 @@ def test_positions_pass_32_bits():
     assert not np.array_equal(first, lapped)
 
 
-def test_long_ramps_give_what_short_ones_do(monkeypatch):
+def test_long_ramps_give_what_short_ones_do(monkeypatch, each_executor):
     wanted = host(xp.random.default_rng(3).random((31, 17)))
     monkeypatch.setattr(values, "SHORT_RAMP_LIMIT", 10)
     assert_same(xp.random.default_rng(3).random((31, 17)), wanted)
