@@ -92,6 +92,7 @@ class Context(Residence):
         self.runtime.shut_down()
 
     def empty_cache(self) -> None:
+        self.scheduler.catch_up()
         # Plans hold tables, such as an FFT's twiddles.
         self._plan.cache_clear()
         super().empty_cache()

@@ -54,8 +54,6 @@ class Residence(ABC):
         self.piece_bytes = self._configured_piece_bytes()
         self._capacity = _capacity(runtime.adapter)
         self._mirrored: WeakSet[Storage] = WeakSet()
-        # Each time that the arrays have grown by a quarter, the scheduler looks for buffers that it can free.
-        self._search_at = 0
 
     def _configured_piece_bytes(self) -> int:
         return min(settings.largest_piece or self.max_bytes, self.max_bytes)
@@ -113,9 +111,10 @@ class Residence(ABC):
     def _allocate(self, storage: Storage, nbytes: int) -> None:
         pool = self.runtime.pool
         with lock:
-            if pool.usage()[0] + nbytes > self._search_at:
+            # Each time that the arrays have grown by a quarter, the scheduler looks for buffers that it can free.
+            if pool.usage()[0] + nbytes > pool.watermark:
                 self.scheduler.free_buffers()
-                self._search_at = (pool.usage()[0] + nbytes) * 5 // 4
+                pool.watermark = (pool.usage()[0] + nbytes) * 5 // 4
             try:
                 return pool.allocate(storage, nbytes)
             except MemoryError:
@@ -228,4 +227,3 @@ class Residence(ABC):
                 storage.mirror = None
             self._mirrored.clear()
             self.runtime.pool.release()
-            self._search_at = self.runtime.pool.usage()[0]

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from ..._core import layout
-from ..._core.dtypes import DType
+from ..._core.dtypes import DType, bool_, int32
 from ..._core.layout import Shape, Strides
-from .expression import Access, Step, is_long_when_emulated, result_dtype, signatures
+from .expression import OUTPUT, Access, Step, is_long_when_emulated, result_dtype, signatures
 
 
 class Leaf(NamedTuple):
@@ -98,11 +98,14 @@ def lay_out(
         inner_extents, inner_strides = (1,), [(1,)] * len(strides)
     dense = layout.contiguous_strides(inner_extents)
 
+    # A wide load brings arbitrary elements from past the end, which must not become the address of a fetch.
+    addressing = (int32, bool_) if any(step.kind == "fetch" for step in steps) else ()
     leaves = []
     for (buffer, dtype, _, _, misalignment), across, along in zip(accesses, outer_strides, inner_strides):
         aligned = misalignment % width == 0 and all(stride % width == 0 for stride in across)
         if along == dense:
             wide = aligned and buffer is not None and width > 1 and width * dtype.itemsize >= 4
+            wide = wide and (buffer == OUTPUT or dtype not in addressing)
             leaves.append(Leaf(buffer, dtype, "vector" if wide else "dense"))
         else:
             leaves.append(Leaf(buffer, dtype, "strided" if any(along) else "constant"))

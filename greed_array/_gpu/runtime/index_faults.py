@@ -78,7 +78,8 @@ class IndexFaults:
 
     def spoil(self, storage: Storage, error: BaseException) -> None:
         """Makes `error` the answer to every read of a result that could not be computed."""
-        self.mark(storage, storage.unchecked, Fault(copy(error), is_lasting=True))
+        self._unreported.append(Fault(copy(error), is_lasting=True))
+        self.mark(storage, storage.unchecked, self._unreported[-1])
 
     def fetch(self) -> None:
         """Waits for the open checks."""

@@ -8,7 +8,7 @@ cdef class Buffer:
     cdef public long long nbytes, used_bytes, freed_in
 
 cdef class Pool:
-    cdef public long long max_bytes
+    cdef public long long max_bytes, watermark
     cdef public object _connection
     cdef object _free, _on_return, _allowance, _always_kept
     cdef Stream _stream
@@ -16,7 +16,7 @@ cdef class Pool:
     cdef list _returned
     cdef long long _in_use, _pooled, _peak
 
-    cpdef bint reuse(self, Storage storage, long long nbytes)
+    cpdef bint reuse(self, Storage storage, long long nbytes, bint past_watermark=*)
     cdef _hand_out(self, Buffer buffer, Storage storage, long long nbytes)
     cdef _lease(self, Buffer buffer, Storage storage)
     @cython.locals(buffer=Buffer, returned=list)

@@ -61,8 +61,10 @@ class Pool:
         self._on_return = self._returned.append
         self._bindings: dict[tuple[object, ...], Binding] = {}
         self._in_use = self._pooled = self._peak = 0
+        # `reuse` declines past this many bytes in use, so that its caller can look for memory to free.
+        self.watermark = 0
 
-    def reuse(self, storage: Storage, nbytes: int) -> bool:
+    def reuse(self, storage: Storage, nbytes: int, past_watermark: bool = False) -> bool:
         """Gives `storage` a pooled buffer of at least `nbytes` until it dies, and says whether there was one."""
         size = self._rounded(nbytes)
         with lock:
@@ -70,6 +72,8 @@ class Pool:
                 self._reclaim()
             free = self._free.get(size)
             if not free or (settings.memory_limit is not None and self._in_use + size > settings.memory_limit):
+                return False
+            if self._in_use + nbytes > self.watermark and not past_watermark:
                 return False
             self._pooled -= size
             self._hand_out(free.pop(), storage, nbytes)
@@ -79,7 +83,7 @@ class Pool:
         """As `reuse`, but makes a buffer if it must."""
         size, limit = self._rounded(nbytes), settings.memory_limit
         with lock:
-            if self.reuse(storage, nbytes):
+            if self.reuse(storage, nbytes, True):
                 return
             if limit is None or self._in_use + size <= limit:
                 budget = max(int(self._allowance * max(self._peak, self._in_use + size)), self._always_kept)
@@ -161,7 +165,7 @@ class Pool:
             self._reclaim()
             self._trim(0)
             self._finish()
-            self._peak = self._in_use
+            self._peak = self.watermark = self._in_use
 
     def usage(self) -> tuple[int, int]:
         """The bytes in use and the bytes pooled."""

@@ -1,17 +1,21 @@
 """Work that waits for company: reductions of one array, and writes of single elements."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from ..._core import dtypes, layout
 from ..._core.deferred import underlying
+from ..._core.errors import DeviceLostError, KernelCompileError
 from ..._core.values import Node, Scalar, Storage, Value, View
 from ..codegen.expression import Expression, Total
+from ..runtime.index_faults import IndexFaults
+from . import graph
 from .commands import Launcher, Reduction
 
-MAX_REDUCTIONS = 4
+_MAX_REDUCTIONS = 4
 _MAX_WRITES = 1 << 16
 # A scatter takes two uploads and two or three dispatches.
 _FEWEST_SCATTERED = 6
@@ -22,23 +26,18 @@ def _sources(value: Value) -> frozenset[int]:
     return part.sources if type(part) is Node else frozenset((id(part),))
 
 
-def can_join(waiting: Sequence[Reduction], new: Reduction) -> bool:
+def _can_join(waiting: Sequence[Reduction], new: Reduction) -> bool:
     """Whether one pass over memory could serve `new` as well."""
     first, sources = waiting[0], _sources(new.value)
     return (
-        len(waiting) < MAX_REDUCTIONS
+        len(waiting) < _MAX_REDUCTIONS
         and (first.value.shape, first.axes, first.strides) == (new.value.shape, new.axes, new.strides)
         and any(sources & _sources(each.value) for each in waiting)
         and not any(each.reducer == new.reducer and each.value is new.value for each in waiting)
     )
 
 
-def is_waited_for(waiting: Sequence[Reduction], node: Node) -> bool:
-    """Whether `node` spreads the total of a waiting reduction back over its rows."""
-    return node.shape == waiting[0].value.shape and any(id(each.out.storage) in node.sources for each in waiting)
-
-
-def flattened(waiting: Sequence[Reduction], last: Node | None) -> tuple[Expression, tuple[int, ...]] | None:
+def _flattened(waiting: Sequence[Reduction], last: Node | None) -> tuple[Expression, tuple[int, ...]] | None:
     """The terms of all the reductions, and `last`, as one expression; and the round in which each reduction runs."""
     outs = {each.out.storage: (index, each.out) for index, each in enumerate(waiting)}
     values: list[Value] = [each.value for each in waiting] + ([] if last is None else [last])
@@ -65,7 +64,7 @@ def _is_row_total(leaf: View, out: View) -> bool:
     ) == layout.broadcast_strides(out.shape, out.strides, ndim)
 
 
-class ElementWrites:
+class _ElementWrites:
     """Writes of single elements to one storage, which are all numbers or all come from one other storage."""
 
     def __init__(self, target: View, element: View | Scalar) -> None:
@@ -92,13 +91,88 @@ class ElementWrites:
             return View(self._target.device, storage, dtype, (storage.buffer.nbytes // dtype.itemsize,), (1,))
 
         target, source = flat(self._target.storage), None if self._source is None else flat(self._source)
-        if len(self._entries) < _FEWEST_SCATTERED:
-            for address, entry in self._entries.items():
-                gpu.assign(target[address], Scalar(entry, dtype) if source is None else source[entry])
-            return
+        if len(self._entries) >= _FEWEST_SCATTERED:
+            with suppress(MemoryError):
+                return self._scatter(gpu, target, source)
+        for address, entry in self._entries.items():
+            gpu.assign(target[address], Scalar(entry, dtype) if source is None else source[entry])
+
+    def _scatter(self, gpu: Launcher, target: View, source: View | None) -> None:
         entries = list(self._entries.values())
         if source is None:
-            values = gpu.upload(np.array(entries, dtype), dtype)
+            values = gpu.upload(np.array(entries, target.dtype), target.dtype)
         else:
             values = gpu.gather(source, [gpu.upload(np.array(entries), dtypes.int32)], "")
         gpu.scatter(target, [gpu.upload(np.array(list(self._entries)), dtypes.int32)], values, "", distinct=True)
+
+
+class Backlog:
+    """Either reductions or writes, which are launched when anything else needs the GPU."""
+
+    def __init__(self, gpu: Launcher, faults: IndexFaults) -> None:
+        self._gpu = gpu
+        self._faults = faults
+        self._reductions: list[Reduction] = []
+        self._writes: _ElementWrites | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self._reductions) or self._writes is not None
+
+    def add_write(self, target: View, element: View | Scalar) -> bool:
+        """Returns whether it could join what is waiting."""
+        if not self:
+            self._writes = _ElementWrites(target, element)
+        return self._writes is not None and self._writes.add(target, element)
+
+    def add_reduction(self, reduction: Reduction) -> bool:
+        """Returns whether it could join what is waiting."""
+        joins = self._writes is None and (not self._reductions or _can_join(self._reductions, reduction))
+        if joins:
+            self._reductions.append(reduction)
+        return joins
+
+    def is_spread_by(self, node: Node) -> bool:
+        """Whether `node` spreads the total of a waiting reduction back over its rows."""
+        return any(each.value.shape == node.shape and id(each.out.storage) in node.sources for each in self._reductions)
+
+    def run(self, last: Node | None, target: View | None) -> bool:
+        """Launches it all. Returns whether the reductions' kernel also wrote `last` into `target`.
+
+        Work that fails is dropped and its result spoiled, so the error comes with the next read. Ctrl-C leaves the
+        work waiting.
+        """
+        waiting, writes = self._reductions, self._writes
+        if writes is not None:
+            self._attempt(writes.storage, writes.run, self._gpu)
+            self._writes = None
+        elif last is not None and self._run_together(last, target):
+            return True
+        elif len(waiting) > 1:
+            self._run_together(None, None)
+        while waiting:
+            self._attempt(waiting[0].out.storage, self._gpu.run_reduction, *waiting[0])
+            del waiting[0]
+        return False
+
+    def _attempt(self, result: Storage, launch: Callable[..., None], *arguments: Any) -> None:
+        try:
+            launch(*arguments)
+        except DeviceLostError:
+            raise
+        except Exception as error:
+            self._faults.spoil(result, error)
+
+    def _run_together(self, last: Node | None, target: View | None) -> bool:
+        waiting = self._reductions
+        with suppress(KernelCompileError, MemoryError):
+            expression, rounds = _flattened(waiting, last) or (None, ())
+            if (
+                expression
+                and not graph.in_doubt(expression)
+                and self._gpu.run_reductions(expression, waiting, rounds, target)
+            ):
+                for node in expression.nodes:
+                    node.uses += 1
+                del waiting[:]
+                return True
+        return False

@@ -42,6 +42,11 @@ def worth_storing(node: Node, broadcast: bool = False, times: int = 1) -> bool:
     return times * cost + _READ_COST * sum(widths.values()) // 4 > 3 * _READ_COST * max(node.dtype.itemsize, 4) // 4
 
 
+def is_temporary(node: Node) -> bool:
+    """Whether a value will be wanted again only if its one consumer is."""
+    return node.holder is not None and not node.is_held and len(set(graph.waiting(node.readers))) == 1
+
+
 def is_superseded(node: Node) -> bool:
     """Whether the program has used this value and then let go of it, as a loop does with its last round's state."""
     return node.holder is not None and (node.uses > 0 or node.stored is not None) and not node.is_held
@@ -74,6 +79,8 @@ def small_readers(storage: Storage) -> list[Node]:
     """The small deferred values that keep a large buffer alive, such as the `x[0]` kept from each step of a loop."""
     nbytes = storage.buffer.nbytes
     readers = graph.waiting(storage.readers) if nbytes >= _WORTH_FREEING else []
+    # The small value may read the buffer through a view of a large deferred one.
+    readers = list(dict.fromkeys(readers + graph.last_consumers(readers)))
     return [node for node in readers if _TIMES_LARGER * node.size * node.dtype.itemsize <= nbytes]
 
 

@@ -8,6 +8,7 @@ from ..._core import layout, ops
 from ..._core.deferred import underlying
 from ..._core.layout import Shape, Strides
 from ..._core.values import Node, Operand, Ramp, Scalar, Table, View
+from ..codegen.expression import Expression
 
 
 def view_in(operand: Operand) -> View | None:
@@ -61,6 +62,11 @@ def waiting(readers: Iterable[ref[Node]]) -> list[Node]:
 
 def reads(node: Node, target: View) -> bool:
     return any(view is not None and view.overlaps(target) for view in map(view_in, node.args))
+
+
+def in_doubt(expression: Expression) -> bool:
+    """Whether an operand may follow from a bad index. All the results of one kernel would share that fate."""
+    return any(buffer.storage.unchecked or buffer.storage.fault for buffer in expression.buffers)
 
 
 def last_consumers(nodes: list[Node]) -> list[Node]:

@@ -19,7 +19,7 @@ def is_better_read(node: Node, results: list[Operand], size: int) -> bool:
         return costs.worth_storing(node, broadcast=True)
     if node.uses >= costs.LOOP_USES and costs.is_superseded(node):
         return costs.fits(node)
-    return node.uses > 0 and costs.worth_storing(node)
+    return node.uses > 0 and not costs.is_temporary(node) and costs.worth_storing(node)
 
 
 def side_results(flat: Expression, results: list[Operand], room: int) -> list[Operand]:

@@ -4,10 +4,9 @@ from ..._core.values cimport Node, Scalar, Storage, View
 from ..codegen.expression cimport Expression
 
 cdef class Scheduler:
-    cdef object _gpu, _runtime, _writes, _seen_holding
-    cdef list _reductions
+    cdef object _gpu, _runtime, _backlog, _seen_holding
     cdef public bint is_behind
-    cdef bint _is_freeing
+    cdef bint _is_busy
 
     @cython.locals(expression=Expression, node=Node)
     cdef _flatten(self, list values, size, room, bint takes_sides)

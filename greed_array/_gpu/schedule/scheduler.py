@@ -16,8 +16,8 @@ from ..._core.settings import settings
 from ..._core.values import Node, Operand, Scalar, Storage, Value, View
 from ..codegen.expression import Expression
 from ..runtime.runtime import MAX_BYTES, Runtime
-from . import backlog, costs, graph, inlining
-from .backlog import ElementWrites
+from . import costs, graph, inlining
+from .backlog import Backlog
 from .commands import Launcher, Reduction
 
 # Up to this many elements a dispatch costs more than any recomputation, and a compile more than any pass saved.
@@ -38,12 +38,11 @@ class Scheduler:
     def __init__(self, gpu: Launcher, runtime: Runtime) -> None:
         self._gpu = gpu
         self._runtime = runtime
-        self._reductions: list[Reduction] = []
-        self._writes: ElementWrites | None = None
-        # Whether either is waiting. If so, `catch_up` must come before any other use of a buffer.
+        self._backlog = Backlog(gpu, runtime.index_faults)
+        # Whether that holds anything. If so, `catch_up` must come before any other use of a buffer.
         self.is_behind = False
         self._seen_holding: WeakSet[Node] = WeakSet()
-        self._is_freeing = False
+        self._is_busy = False
 
     # What a kernel computes itself, and what it reads
 
@@ -61,7 +60,8 @@ class Scheduler:
         if type(first) is View and first.storage.host is not None:
             values[0] = self._gpu.resident(first)
         expression, is_large = Expression(values), size > _ALWAYS_INLINE
-        if expression.windows or (is_large and not expression.is_plain) or len(expression.buffers) + len(values) > room:
+        is_plain = len(values) == 1 and not expression.windows and (expression.is_plain or not is_large)
+        if not is_plain or len(expression.buffers) > room:
             expression = self._revised(expression, values, size if is_large else 0, room, takes_sides)
         if is_large:
             for node in expression.nodes:
@@ -78,12 +78,13 @@ class Scheduler:
             bases: list[Node] = []
             if part is None and (sides or flat.windows):
                 flat, bases, part = inlining.through_windows(values + sides, size)
-            if part is None and len(flat.buffers) + len(values) + len(sides) - 1 <= room:
+            count = len(values) + len(sides)
+            if part is None and len(flat.buffers) + count - 1 <= room and not (count > 1 and graph.in_doubt(flat)):
                 for base in bases:
                     base.uses += 1
                 values += sides
                 return flat
-            if part is None and len(values + sides) > 1:
+            if part is None and count > 1:
                 del values[1:]
                 takes_sides = False
             else:
@@ -155,9 +156,14 @@ class Scheduler:
     def _store_together(self, nodes: list[Node]) -> None:
         """Stores the first node, and the others if one kernel can."""
         node = nodes[0]
+        joins_backlog = self.is_behind and self._backlog.is_spread_by(node)
+        if self.is_behind and not joins_backlog:
+            self.catch_up()
+            if node.stored is not None:
+                return
         node.uses = 0
         target = self._gpu.empty(node.shape, node.dtype, True)
-        if not (self._reductions and backlog.is_waited_for(self._reductions, node) and self._reduce(node, target)):
+        if not (joins_backlog and self.is_behind and self._run_backlog(node, target)):
             self.assign_or_fall_back(target, node, nodes[1:])
         self._record(node, target)
 
@@ -178,9 +184,9 @@ class Scheduler:
     def free_buffers(self) -> None:
         """Stores the small values that keep large buffers alive, at second sight: at first they may yet fuse."""
         # Storing allocates, which may lead back here.
-        if self._is_freeing or self.is_behind:
+        if self._is_busy:
             return
-        self._is_freeing = True
+        self._is_busy = True
         try:
             seen, self._seen_holding = self._seen_holding, WeakSet()
             with suppress(MemoryError):
@@ -190,7 +196,7 @@ class Scheduler:
                             self.store(node)
                         self._seen_holding.add(node)
         finally:
-            self._is_freeing = False
+            self._is_busy = False
 
     # Writing
 
@@ -270,7 +276,8 @@ class Scheduler:
         if not count:
             del storage.readers[:]
             return
-        is_crowded = count > _MAX_SPARED_READERS
+        # A reader that was spared would share in any doubt about the indices behind this write.
+        is_crowded = count > _MAX_SPARED_READERS or self._runtime.index_faults.is_watching
         # Consumers go first. If that frees a node, it was a temporary and needs no storage.
         while due := graph.last_consumers(
             [node for node in graph.waiting(storage.readers) if is_crowded or graph.reads(node, target)]
@@ -334,65 +341,34 @@ class Scheduler:
         self._store_readers(target)
         if target.storage.pieces is not None or (type(element) is View and element.storage.pieces is not None):
             return False
-        if self._writes is None or not self._writes.add(target, element):
+        if not self._backlog.add_write(target, element):
             self.catch_up()
-            writes = ElementWrites(target, element)
-            writes.add(target, element)
-            self._writes, self.is_behind = writes, True
+            self._backlog.add_write(target, element)
+        self.is_behind = True
         return True
 
     def postpone(self, reduction: Reduction) -> bool:
         """Keeps a large reduction back until its result is used, in case another can share its pass over memory."""
         if not settings.fusion or not _ALWAYS_INLINE < prod(reduction.value.shape) < MAX_BYTES:
             return False
-        if self.is_behind and not (self._reductions and backlog.can_join(self._reductions, reduction)):
+        if not self._backlog.add_reduction(reduction):
             self.catch_up()
-        self._reductions.append(reduction)
+            self._backlog.add_reduction(reduction)
         self.is_behind = True
         return True
 
     def catch_up(self) -> None:
         with lock:
-            if self._writes is not None:
-                writes, self._writes, self.is_behind = self._writes, None, False
-                try:
-                    writes.run(self._gpu)
-                except BaseException as error:
-                    if isinstance(error, MemoryError | KeyboardInterrupt):
-                        self._writes, self.is_behind = writes, True
-                    else:
-                        self._runtime.index_faults.spoil(writes.storage, error)
-                    raise
-            elif self._reductions:
-                self._reduce(None, None)
+            if self.is_behind:
+                self._run_backlog(None, None)
 
-    def _reduce(self, last: Node | None, target: View | None) -> bool:
-        """Runs the waiting reductions. Returns whether their kernel also wrote `last` into `target`."""
-        waiting, self._reductions, self.is_behind = self._reductions, [], False
+    def _run_backlog(self, last: Node | None, target: View | None) -> bool:
+        # Until the backlog has been launched, its readers must not be stored to free memory.
+        was_busy, self._is_busy, self.is_behind = self._is_busy, True, False
         try:
-            if last is not None and self._reduce_together(waiting, last, target):
-                return True
-            if len(waiting) == 1 or not self._reduce_together(waiting, None, None):
-                while waiting:
-                    self._gpu.run_reduction(*waiting[0])
-                    del waiting[0]
-            return False
-        except BaseException as error:
-            if isinstance(error, MemoryError | KeyboardInterrupt):
-                self._reductions, self.is_behind = waiting, bool(waiting)
-            else:
-                for each in waiting:
-                    self._runtime.index_faults.spoil(each.out.storage, error)
-            raise
-
-    def _reduce_together(self, waiting: list[Reduction], last: Node | None, target: View | None) -> bool:
-        with suppress(KernelCompileError, PastOneBufferError):
-            found = backlog.flattened(waiting, last)
-            if found is not None and self._gpu.run_reductions(found[0], waiting, found[1], target):
-                for node in found[0].nodes:
-                    node.uses += 1
-                return True
-        return False
+            return self._backlog.run(last, target)
+        finally:
+            self._is_busy, self.is_behind = was_busy, bool(self._backlog)
 
 
 def _reads_other_positions(expression: Expression, target: View) -> bool:

@@ -53,3 +53,16 @@ def test_more_checks_than_there_are_words(table):
     with pytest.raises(IndexError):
         results.pop(3).tolist()
     assert_same(xp.concat(results), np.full(1099, 2))
+
+
+def test_sound_results_do_not_share_a_kernel_or_a_fate_with_spoiled_ones():
+    x, y = xp.asarray(np.ones(20_000, "float32")), xp.asarray(np.ones(20_004, "float32"))
+    bad = x[xp.asarray(np.full(20_000, 10**6))]
+    total, spoiled_total = x.sum(), (x * bad).sum()
+    plus, spoiled, head = x + 1, x * bad, y[:4] + 1
+    x[:] = 0
+    y[4:] = bad
+    for each in (spoiled, spoiled_total):
+        with pytest.raises(IndexError):
+            each.tolist()
+    assert (float(total), float(plus.min()), head.tolist()) == (20_000, 2, [2] * 4)
