@@ -21,7 +21,7 @@ _CROSS_SECTION = [
     "tests/_gpu/test_probes.py",
 ]
 # The quick run leaves out the checks whose kernels take longest to compile.
-_QUICK_CHECKS = "^(?!linalg|spectra|sort: long|fft: a long real)"
+_QUICK_CHECKS = "^(map|custom|reduce|scan|search|indexing|bins|matmul|sparse|sort: (short|unique))"
 
 
 @dataclass
