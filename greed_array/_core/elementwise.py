@@ -127,7 +127,7 @@ def progression(
     """`start + step * i` for i below `count`, or `last` at the end, computed in `wide` and converted to `dtype`."""
     if placement.born_on_host(device, count, dtype):
         return device._host.progression(device, count, start, step, wide, dtype, last)
-    device._gpu.check_size((count,), dtype)
+    device._gpu.check_size((count,), dtype, True)
     positions = Ramp((count,), (1,))
 
     def node(name: str, *args: Operand) -> Value:
@@ -149,7 +149,7 @@ def progression(
 def check_size(device: Device, shape: Shape, dtype: DType) -> None:
     """Raises MemoryError if a new array would be born on the GPU and not fit there."""
     if not placement.born_on_host(device, prod(shape), dtype):
-        device._gpu.check_size(shape, dtype)
+        device._gpu.check_size(shape, dtype, True)
 
 
 def _fill(device: Device, source: Scalar | Ramp, shape: Shape) -> Value:
@@ -157,5 +157,6 @@ def _fill(device: Device, source: Scalar | Ramp, shape: Shape) -> Value:
     if placement.born_on_host(device, prod(shape), source.dtype):
         return device._host.map(device, signature, (source,), shape)
     # A ramp is mostly consumed by a comparison, so only its count has to fit.
-    device._gpu.check_size(shape, dtypes.bool_ if isinstance(source, Ramp) else source.dtype)
+    is_number = type(source) is Scalar
+    device._gpu.check_size(shape, source.dtype if is_number else dtypes.bool_, is_number)
     return defer(device, signature, (source,), shape)

@@ -157,8 +157,8 @@ class GpuExecutor(Executor, Protocol):
     max_bytes: int
     piece_bytes: int
 
-    def check_size(self, shape: Shape, dtype: DType) -> None:
-        """Raises MemoryError if such an array would not fit the device."""
+    def check_size(self, shape: Shape, dtype: DType, is_new: bool = False) -> None:
+        """Raises MemoryError if such an array would not fit the device. One that `is_new` may be tried for size."""
 
     def emulates(self, dtype: DType) -> bool:
         """Whether kernels compute in `dtype` on 32-bit words, for want of the native type."""

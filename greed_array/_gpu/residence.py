@@ -58,12 +58,20 @@ class Residence(ABC):
     def _configured_piece_bytes(self) -> int:
         return min(settings.largest_piece or self.max_bytes, self.max_bytes)
 
-    def check_size(self, shape: Shape, dtype: DType, beside: int = 0) -> None:
+    def check_size(self, shape: Shape, dtype: DType, is_new: bool = False) -> None:
         nbytes = prod(shape) * dtype.itemsize
-        if nbytes > self.piece_bytes and nbytes + beside > self._capacity:
+        if nbytes > self.piece_bytes:
+            self._check_room(shape, dtype, min(self._capacity, settings.memory_limit or _MOST_BYTES))
+            if is_new and self._capacity == _MOST_BYTES:
+                # Only trying tells. The buffers then wait in the pool until the array is stored.
+                self.empty(shape, dtype, divisible=True)
+
+    def _check_room(self, shape: Shape, dtype: DType, room: int) -> None:
+        if prod(shape) * dtype.itemsize > room:
+            limiter = "memory_limit" if room == settings.memory_limit else self.runtime.adapter
             raise MemoryError(
-                f"{_described(shape, dtype)}, but {self.runtime.adapter} has room for at most "
-                f"{max(self._capacity - beside, 0):,} bytes; split it into chunks, as Dask does (docs/dask.md)"
+                f"{_described(shape, dtype)}, but {limiter} has room for at most {max(room, 0):,} bytes; "
+                "split it into chunks, as Dask does (docs/dask.md)"
             )
 
     def check_buffer(self, shape: Shape, dtype: DType) -> None:
@@ -95,7 +103,7 @@ class Residence(ABC):
         return self.piece_bytes - self.piece_bytes % unit
 
     def _divide(self, storage: Storage, shape: Shape, dtype: DType) -> list[Storage]:
-        self.check_size(shape, dtype, beside=self.memory()[0])
+        self._check_room(shape, dtype, self._capacity - self.memory()[0])
         nbytes, length = prod(shape) * dtype.itemsize, self.piece_length(shape)
         pieces: list[Storage] = []
         try:

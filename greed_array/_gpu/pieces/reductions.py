@@ -87,6 +87,8 @@ class _Totals:
         self.out = gpu.empty(_kept(value.shape, axes), _result_dtype(reducer, value), divisible=True)
         # The means or the extremes so far, once a reducer needs them.
         self._companions: View | None = None
+        # The first term of each of the totals that the last box went to.
+        self._origins: tuple[Box, View] | None = None
 
     def add(self, box: Box, before: int) -> None:
         """Takes in a box, which comes after `before` terms of each of its totals."""
@@ -126,7 +128,9 @@ class _Totals:
     def _add_moments(self, terms: Value, kept: Box, before: int) -> None:
         """Chan's formula, on values relative to the first of their row, so that a large mean costs no precision."""
         gpu, count = self._gpu, prod([terms.shape[axis] for axis in self._axes])
-        terms = calculated("subtract", terms, gpu.copy(part(self._value, kept)))
+        if self._origins is None or self._origins[0] != kept:
+            self._origins = kept, gpu.copy(part(self._value, kept))
+        terms = calculated("subtract", terms, self._origins[1])
         spread, mean = self._reduced("var", terms, self._divisor), self._reduced("mean", terms, count)
         total, centre = self._state(kept)
         if before:

@@ -7,6 +7,8 @@ import pytest
 
 import greed_array as xp
 from greed_array._core import values
+from greed_array._gpu import residence
+from greed_array._gpu.runtime.native import Connection
 from support import assert_same, counting, host, sample
 
 
@@ -135,6 +137,17 @@ def test_an_array_that_does_not_fit_is_refused_and_loses_nothing():
         xp.empty(1000)
     assert xp.counters().bytes_in_use == before
     assert_same(x, np.arange(300))
+
+
+def test_a_new_array_is_refused_at_once_where_only_the_driver_knows_the_limit(monkeypatch):
+    def refuse(*arguments):
+        raise MemoryError
+
+    monkeypatch.setattr(xp.empty(0).device._gpu, "_capacity", residence._MOST_BYTES)
+    monkeypatch.setattr(Connection, "create_buffer", refuse)
+    for make in (xp.zeros, xp.arange, xp.random.default_rng(0).random):
+        with pytest.raises(MemoryError, match=r"takes [\d,]+ bytes.*the GPU has no more"):
+            make(1000)
 
 
 def test_a_piece_holds_a_few_elements():
