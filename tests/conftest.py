@@ -27,6 +27,12 @@ def pytest_report_header():
     return f"adapter: {xp.__array_namespace_info__().default_device().description}"
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _device_is_open():
+    """Opening it runs probes, which no test should have to count."""
+    xp.synchronize(xp.ones(1))
+
+
 @pytest.fixture(autouse=True)
 def _nothing_runs_on_the_host(request):
     before = xp.counters().host_ops

@@ -183,7 +183,7 @@ CHECKS = [
     Check("sort", "unique floats", lambda xp, x: tuple(xp.unique_all(xp.round(x * 99) + 100)), [(20_001,)], exact=True),
     Check("sort", "a median", lambda xp, x: xp.median(x), [(70_001,)], _REALS, exact=True),
     Check("sort", "a partition", lambda xp, x: xp.partition(x, 900)[900], [(20_001,)], _REALS, exact=True),
-    Check("search", "histogram", lambda xp, x: xp.histogram(x, 50, (-0.7, 0.9))[0], [(70_001,)], exact=True),
+    Check("bins", "histogram", lambda xp, x: xp.histogram(x, 50, (-0.7, 0.9))[0], [(70_001,)], exact=True),
     Check("search", "interp", lambda xp, x, y: xp.interp(y, xp.arange(-4, 4, dtype=x.dtype), x), [(8,), (70_001,)]),
     Check("search", "searchsorted", lambda xp, x, y: xp.searchsorted(xp.sort(x), y), [(3001,), (70_001,)], _REALS),
     Check("indexing", "gathers", lambda xp, x: (x[_places(xp, 500, 301)], x[:, _places(xp, 500, 37)]), [(301, 37)],

@@ -89,7 +89,7 @@ def test_conv2d_of_integers_is_exact(each_executor, rng):
 @pytest.mark.parametrize("columns", [5, 20, 130])
 def test_conv2d_in_pieces(rng, monkeypatch, columns):
     x, weight = sample(rng, (3, 4, 9, 8), "float32"), sample(rng, (5, 4, 3, 3), "float32")
-    monkeypatch.setattr(xp.nn, "_PIECE_BYTES", columns * weight[0].nbytes)
+    monkeypatch.setattr("greed_array._extensions.nn.functions._PIECE_BYTES", columns * weight[0].nbytes)
     assert_close(xp.nn.conv2d(xp.asarray(x), weight), reference_conv2d(x, weight), atol=3e-5)
 
 

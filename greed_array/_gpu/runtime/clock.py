@@ -59,6 +59,10 @@ class ClockHold:
             with helper:
                 helper.kill()
 
+    def __del__(self) -> None:
+        """The device of this hold has been lost."""
+        self.release()
+
     def _start(self) -> subprocess.Popen[bytes]:
         adapter = self._adapter
         twins = [each for each in find_adapters() if (each.name, each.backend) == (adapter.name, adapter.backend)]

@@ -82,8 +82,12 @@ fn T_incomplete_beta(first: T, second: T, point: T, complement: bool) -> T {
     let mirrored = complement & !T_below(point, T(0.5));
     let upper = complement & !mirrored;
     let a = T_select(first, second, mirrored);
-    let b = T_select(second, first, mirrored);
-    let x = T_select(point, rest, mirrored);
+    // NVIDIA's driver flushes the reciprocal of so large a shape to zero. Here only its product with the point matters.
+    let is_vast = T_less(T({{ 2.0 ** (finfo(T).maxexp - 16) }}), second) & T_less(point, T({{ 2.0 ** (64 - finfo(T).maxexp) }}))
+        & T_less(first, T({{ 2.0 ** 32 }}));
+    let octaves = select(0, 16, is_vast);
+    let b = T_select(T_ldexp(second, -octaves), first, mirrored);
+    let x = T_select(T_ldexp(point, octaves), rest, mirrored);
     let y = T_ordered_sum(T(1), T_negative(x));
     let lower_half = T_below(x, T(0.5));
     let near_zero = lower_half & T_below(a, T(1)) & T_below(T_multiply(b, x), T(1));
