@@ -171,9 +171,9 @@ class Array(NdarrayMethods, ForeignProtocols):
         """NumPy's assignment. The value is converted to this array's dtype, and an overlap reads the old values."""
         source = value._value if type(value) is Array else assigned_value(value, self._value)
         if _is_basic(key):
-            memory.assign(memory.stored(self._value)[key], source)
+            memory.assign(memory.as_view(self._value)[key], source)
         else:
-            indexing.put(memory.stored(self._value), key, source)
+            indexing.put(memory.as_view(self._value), key, source)
 
     def __len__(self) -> int:
         if not self.shape:
@@ -185,7 +185,7 @@ class Array(NdarrayMethods, ForeignProtocols):
             raise TypeError("iteration over a 0-d array")
         value = self._value
         if self.ndim == 1 and not placement.is_on_host(value) and placement.born_on_host(value.device, 1):
-            return map(wrap, fetched_elements(memory.stored(value)))
+            return map(wrap, fetched_elements(memory.as_view(value)))
         return map(self.__getitem__, range(self.shape[0]))
 
     def __contains__(self, item: object) -> bool:

@@ -1,13 +1,14 @@
 """The object behind `x.flags`."""
 
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import InitVar, dataclass, fields
 
 _KEYS = {"C": "c_contiguous", "F": "f_contiguous", "O": "owndata", "W": "writeable", "A": "aligned", "B": "behaved"}
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class Flags:
-    """How an array lies in memory, as attributes or by NumPy's keys, such as `flags["C"]`. None can be set."""
+    """How an array lies in memory, as attributes or by keys such as `flags["C"]`. Only `writeable` can be set."""
 
     c_contiguous: bool
     f_contiguous: bool
@@ -15,6 +16,17 @@ class Flags:
     writeable: bool
     aligned: bool = True
     writebackifcopy: bool = False
+    set_writeable: InitVar[Callable[[bool], None] | None] = None
+
+    def __post_init__(self, set_writeable: Callable[[bool], None] | None) -> None:
+        vars(self)["_set_writeable"] = set_writeable
+
+    def __setattr__(self, name: str, flag: bool) -> None:
+        if "_set_writeable" in vars(self):
+            if name != "writeable":
+                raise AttributeError(f"the flag {name!r} cannot be set")
+            vars(self)["_set_writeable"](flag)
+        vars(self)[name] = bool(flag)
 
     @property
     def contiguous(self) -> bool:

@@ -55,7 +55,7 @@ class FlatIterator:
                 self.base._wrap(flat)[key] = source.number
         else:
             positions = self.base._wrap(elementwise.ramp(whole.device, (whole.size,), (1,)))
-            selecting.put(whole, positions[key], self.base._wrap(memory.stored(source)))
+            selecting.put(whole, positions[key], self.base._wrap(memory.as_view(source)))
 
     def copy(self) -> Any:
         """The elements as a new array with one axis."""

@@ -99,7 +99,7 @@ def _rows_combined(function: ufunc, rows: Array, start: Array | None) -> Array:
             raise ValueError(f"{name}.reduce of no elements has no value, as {name} has no identity")
         start, rows = rows[0], rows[1:]
     if not len(rows):
-        return wrap(memory.stored(start._value).broadcast(rows.shape[1:])).copy()
+        return wrap(memory.as_view(start._value).broadcast(rows.shape[1:])).copy()
     if name == "subtract":
         return start - rows.sum(0, rows.dtype)
     if name not in _REORDERABLE:

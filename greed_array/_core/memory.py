@@ -51,7 +51,7 @@ def element(view: View) -> Value:
     return view.device._host.element(view)
 
 
-def stored(value: Value) -> View:
+def as_view(value: Value) -> View:
     """`value` as a view. That of a deferred value is computed when a kernel needs its bytes, or before a write."""
     return value if isinstance(value, View) else value.stored or promised_view(value)
 
@@ -69,8 +69,8 @@ def launch(values: Sequence[Value]) -> None:
 
 def reshaped(value: Value, shape: Shape) -> View:
     """The same elements in another shape: a view where the layout allows one, else a copy."""
-    view = stored(value).reshaped(shape)
-    return view or stored(convert(value, value.dtype)).in_shape(shape)
+    view = as_view(value).reshaped(shape)
+    return view or as_view(convert(value, value.dtype)).in_shape(shape)
 
 
 def begin_write(work: float, target: View, *operands: Value | Scalar) -> Executor:
@@ -86,6 +86,8 @@ def begin_write(work: float, target: View, *operands: Value | Scalar) -> Executo
 
 def _writer(work: float, target: View, operands: tuple[Value | Scalar, ...]) -> Executor:
     """The executor for a write, with the target's storage moved there."""
+    if target.is_read_only:
+        raise ValueError("assignment destination is read-only; set its flags.writeable, or write to a copy")
     if target.shape and layout.repeats_elements(target.shape, target.strides):
         raise ValueError(
             f"assignment destination of shape {target.shape} is read-only: it is a broadcast or a sliding window, "
@@ -113,7 +115,7 @@ def assign(target: View, value: Value | Scalar) -> None:
             or not layout.broadcasts_to(value.shape, (1,) * extra + target.shape)
         ):
             raise ValueError(f"could not broadcast input array from shape {value.shape} into shape {target.shape}")
-        value = stored(value)[(0,) * extra]
+        value = as_view(value)[(0,) * extra]
     if not isinstance(value, Scalar) and value.dtype is not target.dtype:
         value = convert(value, target.dtype)
     # A host target is small, so it moves only for a GPU value.

@@ -19,6 +19,7 @@ cdef class Storage:
 cdef class View:
     cdef public object device, dtype, shape, strides, offset, _array
     cdef public Storage storage
+    cdef public bint is_read_only
 
     cpdef numpy(self)
     cpdef overlaps(self, View other)

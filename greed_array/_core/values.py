@@ -69,7 +69,7 @@ class Storage:
 class View:
     """A strided window on a storage. Its layout never changes."""
 
-    __slots__ = ("_array", "device", "dtype", "offset", "shape", "storage", "strides")
+    __slots__ = ("_array", "device", "dtype", "is_read_only", "offset", "shape", "storage", "strides")
 
     def __init__(
         self,
@@ -80,6 +80,7 @@ class View:
         strides: Strides,
         offset: int = 0,
         array: HostArray | None = None,
+        is_read_only: bool = False,
     ) -> None:
         self.device = device
         self.storage = storage
@@ -88,6 +89,8 @@ class View:
         self.strides = strides
         self.offset = offset
         self._array = array
+        # Set through `Array.flags`, and passed on to the views of this one.
+        self.is_read_only = is_read_only
 
     @property
     def size(self) -> int:
@@ -115,7 +118,7 @@ class View:
 
     def restrided(self, shape: Shape, strides: Strides, shift: int = 0) -> View:
         """Another window on the same storage, starting `shift` elements further on."""
-        return View(self.device, self.storage, self.dtype, shape, strides, self.offset + shift)
+        return View(self.device, self.storage, self.dtype, shape, strides, self.offset + shift, None, self.is_read_only)
 
     def in_shape(self, shape: Shape) -> View:
         """A contiguous view in another shape."""
@@ -154,7 +157,8 @@ class View:
     def part(self, which: int) -> View:
         """The real (0) or imaginary (1) parts of a complex view."""
         strides = tuple([2 * stride for stride in self.strides])
-        return View(self.device, self.storage, dtypes.real_of(self.dtype), self.shape, strides, 2 * self.offset + which)
+        dtype, offset = dtypes.real_of(self.dtype), 2 * self.offset + which
+        return View(self.device, self.storage, dtype, self.shape, strides, offset, None, self.is_read_only)
 
     def overlaps(self, other: View) -> bool:
         """Whether the two may share bytes. Blocks, columns and strides of one array are told apart exactly."""
@@ -225,7 +229,7 @@ class View:
             strides += steps[axis:]
         # NumPy slices its own array in a tenth of the time that it takes to make one from a layout.
         array = self._array[key] if is_plain and shape else None  # type: ignore[index]
-        return View(self.device, self.storage, self.dtype, shape, strides, offset, array)
+        return View(self.device, self.storage, self.dtype, shape, strides, offset, array, self.is_read_only)
 
 
 def _axes_indexed(items: tuple[Any, ...]) -> int:

@@ -63,7 +63,7 @@ def export(value: Value, stream: Any, max_version: Any, dl_device: Any, copy: bo
             "ask for a copy on the host, as in numpy.from_dlpack(x, device='cpu')"
         )
     if not value.device._has_gpu:
-        view = memory.stored(value)
+        view = memory.as_view(value)
         # PyTorch aborts on a negative stride, and a broadcast must not be written to.
         awkward = min(view.strides, default=0) < 0 or layout.repeats_elements(view.shape, view.strides)
         return view.numpy().__dlpack__(max_version=max_version, copy=True if awkward and copy is None else copy)

@@ -58,14 +58,14 @@ def _spacing(given: ArrayLike, f: Array, axis: int) -> Any:
 
 def _pair(x: Array, first: int, second: int) -> Array:
     """A view of two slices of `x`, which may be the same one."""
-    view = memory.stored(x._value)
+    view = memory.as_view(x._value)
     step = view.strides[0]
     return wrap(view.restrided((2, *view.shape[1:]), ((second - first) * step, *view.strides[1:]), first * step))
 
 
 def _derivative(f: Array, axis: int, spacing: Any, edge_order: int) -> Array:
     result = memory.empty_beside(f._value, f.shape, dtypes.floating(f.dtype))
-    samples, slopes = (wrap(memory.stored(each).moved(axis, 0)) for each in (f._value, result))
+    samples, slopes = (wrap(memory.as_view(each).moved(axis, 0)) for each in (f._value, result))
     last = f.shape[axis] - 1
     is_uneven = isinstance(spacing, Array) and spacing.ndim > 0
 

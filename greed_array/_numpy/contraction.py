@@ -33,7 +33,7 @@ class _Tensor(NamedTuple):
         """With its axes in this order, and one of length 1 for each label that it lacks."""
         if tuple(labels) == self.labels:
             return self.value
-        view = memory.stored(self.value).permuted([self.labels.index(each) for each in labels if each in self.labels])
+        view = memory.as_view(self.value).permuted([self.labels.index(each) for each in labels if each in self.labels])
         return view[tuple(slice(None) if each in self.labels else None for each in labels)]
 
     def grouped(self, batch: Labels, rows: Labels, columns: Labels) -> View:
@@ -55,7 +55,7 @@ def _tensor(value: Value, labels: Labels, extents: dict[int, int]) -> _Tensor:
     distinct = tuple(dict.fromkeys(each for each, extent in zip(labels, value.shape) if extent == extents[each]))
     if distinct == labels:
         return _Tensor(value, labels)
-    view = memory.stored(value)
+    view = memory.as_view(value)
     strides = tuple(sum(step for label, step in zip(labels, view.strides) if label == each) for each in distinct)
     return _Tensor(view.restrided(tuple(extents[each] for each in distinct), strides), distinct)
 
@@ -116,4 +116,4 @@ def einsum(
     result = tensors[0].arranged(output)
     if not is_in_order(result, letter):
         result = copied(result, result.dtype, letter)
-    return delivered(memory.stored(result) if len(values) == 1 else result, out, casting or "safe")
+    return delivered(memory.as_view(result) if len(values) == 1 else result, out, casting or "safe")

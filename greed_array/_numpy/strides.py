@@ -28,7 +28,7 @@ def as_strided(
     """A view that starts at the first element of `x`, with this shape and these strides in bytes.
 
     Unlike NumPy's, it raises ValueError if it would reach outside the memory of the array that `x` is a view of, or
-    if a stride is not a whole number of elements. It is read-only exactly if its positions may share elements.
+    if a stride is not a whole number of elements. It is read-only if its positions may share elements, too.
     """
     array = as_array(x)
     view = view_of(array)
@@ -51,7 +51,9 @@ def as_strided(
         )
     # Kernels take strides in 32 bits, and one that is never stepped along may be anything.
     steps = tuple(step if extent > 1 and 0 not in extents else 0 for extent, step in zip(extents, steps))
-    return wrap(view.restrided(extents, steps))
+    strided = view.restrided(extents, steps)
+    strided.is_read_only = view.is_read_only or not writeable
+    return wrap(strided)
 
 
 def _bounds(view: View) -> range:
@@ -116,7 +118,7 @@ def shares_memory(a: ArrayLike, b: ArrayLike, /, max_work: Any = -1) -> bool:
     """Whether two arrays have an element's bytes in common."""
     if not (isinstance(a, Array) and isinstance(b, Array)):
         return not isinstance(a, Array) and not isinstance(b, Array) and np.shares_memory(a, b, max_work)
-    one, other = memory.stored(a._value), memory.stored(b._value)
+    one, other = memory.as_view(a._value), memory.as_view(b._value)
     if one.storage is not other.storage:
         return False
     # NumPy solves this from addresses alone, so stand-ins that are never read will do.

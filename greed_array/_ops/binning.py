@@ -48,17 +48,17 @@ def reduce_ranges(op: str, value: Value, starts: Value, stops: Value, axis: int)
 def reduce_at(op: str, value: Value, starts: Value, axis: int) -> View:
     """NumPy's `op.reduceat`: each range ends at the next start, but holds at least one element."""
     length, operation = value.shape[axis], f"{op}.reduceat"
-    starts = memory.stored(as_dtype(starts, dtypes.int64))
+    starts = memory.as_view(as_dtype(starts, dtypes.int64))
     ones: Value | int = 1
     if not placement.is_on_host(starts):
         # Indexing a stand-in reports a bad start without a wait. There, a negative one would count from the end.
-        stand_in = memory.stored(elementwise.full(value.device, (), 1, dtypes.uint8)).broadcast((length,))
+        stand_in = memory.as_view(elementwise.full(value.device, (), 1, dtypes.uint8)).broadcast((length,))
         ones = taken(stand_in, as_dtype(starts, dtypes.uint64), operation=operation)
     elif starts.size:
         check_bounds(starts.numpy(), length, axis, operation)
         if (least := starts.numpy().min()) < 0:
             raise IndexError(f"index {least} is out of bounds for axis {axis} with size {length} in {operation}")
-    least_stops = memory.stored(apply(OPS["add"], starts, ones))
+    least_stops = memory.as_view(apply(OPS["add"], starts, ones))
     stops = memory.empty_beside(starts, starts.shape, dtypes.int64)
     memory.assign(stops[:-1], apply(OPS["maximum"], starts[1:], least_stops[:-1]))
     memory.assign(stops[-1:], Scalar(length, dtypes.int64))

@@ -73,7 +73,7 @@ def _addition_times(device: Device, size: int) -> tuple[float, float]:
     x, y, other = gpu.upload(data, dtypes.float32), gpu.upload(data, dtypes.float32), data.copy()
 
     def add_on_gpu() -> None:
-        memory.stored(elementwise.apply(OPS["add"], x, y))
+        memory.as_view(elementwise.apply(OPS["add"], x, y))
         gpu.synchronize()
 
     return _median_time(lambda: data + other), _median_time(add_on_gpu)

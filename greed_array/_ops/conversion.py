@@ -44,8 +44,8 @@ def _needs_double(objects: Sequence[Any], result_dtype: Any) -> bool:
 
 
 def view_of(obj: Any) -> View:
-    """The view behind an array argument, computed now if it was deferred, for a result that shares its memory."""
-    view = memory.stored(value_of(obj))
+    """The view behind an array argument, for a result that shares its memory."""
+    view = memory.as_view(value_of(obj))
     if view.storage.owner is None and isinstance(obj, ArrayBase):
         note_owner(obj, view)
     return view

@@ -71,7 +71,7 @@ class _Selection:
             origin += taken
 
         if len(self.arrays) < len(items) or None in basic:
-            self.base = view = memory.stored(value)[tuple(basic)]
+            self.base = view = memory.as_view(value)[tuple(basic)]
             if runs > 1 and indexed:
                 self.base = view.permuted(indexed + [each for each in range(len(view.shape)) if each not in indexed])
             elif indexed:
@@ -112,7 +112,7 @@ class _Selection:
         for array, origin in zip(self.arrays, self.origins):
             if array.dtype is not dtypes.bool_ and placement.is_on_host(array):
                 try:
-                    check_bounds(memory.stored(array).numpy(), shape[origin], origin, operation)
+                    check_bounds(memory.as_view(array).numpy(), shape[origin], origin, operation)
                 except IndexError as precise:
                     return precise
         return error
@@ -146,7 +146,7 @@ def get(value: Value, key: Any) -> Value:
     selection = _Selection(value, key)
     base = selection.base
     if not selection.arrays:
-        return memory.stored(base) if base.shape else elementwise.convert(base, base.dtype)
+        return memory.as_view(base) if base.shape else elementwise.convert(base, base.dtype)
     mask = selection.lone_mask()
     if mask is not None and mask.shape == base.shape:
         return placement.executor_for(base.size, base, mask).compress(mask, base)
@@ -161,7 +161,7 @@ def get(value: Value, key: Any) -> Value:
 def put(target: View, key: Any, source: Value | Scalar) -> None:
     """`target[key] = source`, for a key that need not be basic."""
     selection = _Selection(target, key)
-    base, axis = memory.stored(selection.base), selection.axis
+    base, axis = memory.as_view(selection.base), selection.axis
     if not selection.arrays:
         return memory.assign(base, source)
     mask = selection.lone_mask()
@@ -186,8 +186,8 @@ def combine_at(op: str, target: View, key: Any, source: Value | Scalar) -> None:
     """`op.at(target, key, source)` for one of `COMBINERS`: unlike in `put`, every repeat of an index counts."""
     selection = _Selection(target, key)
     if not selection.arrays:
-        selection = _Selection(memory.stored(selection.base), True)
-    base = memory.stored(selection.base)
+        selection = _Selection(memory.as_view(selection.base), True)
+    base = memory.as_view(selection.base)
     indices, shape, from_masks = selection.indices()
     if isinstance(source, Scalar):
         source = Scalar(dtypes.coerce(source.number, base.dtype), base.dtype)
@@ -208,10 +208,10 @@ def _fill(target: View, mask: Value, axis: int, source: Value | Scalar) -> None:
     shape = (*target.shape[:axis], 1, *target.shape[stop:])
     source = fitted(source, shape, target.dtype)
     if not isinstance(source, Scalar) and source.shape:
-        spread = memory.stored(source)[(None,) * (len(shape) - len(source.shape))]
+        spread = memory.as_view(source)[(None,) * (len(shape) - len(source.shape))]
         source = spread[(_ALL,) * axis + (None,) * (stop - axis - 1)]
     if stop < ndim:
-        mask = memory.stored(mask)[(..., *(None,) * (ndim - stop))]
+        mask = memory.as_view(mask)[(..., *(None,) * (ndim - stop))]
     with lock:
         executor = memory.begin_write(0, target, mask, source)
         if executor is target.device._host:

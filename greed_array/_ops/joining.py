@@ -49,7 +49,7 @@ class _Displacement:
         gpu = self._device._gpu
         if isinstance(value, Node) and value.stored is None and gpu.scheduler.is_worth_repeating(value):
             return self._copy(value)
-        return value if isinstance(value, Scalar) else self._copy(memory.stored(value))
+        return value if isinstance(value, Scalar) else self._copy(memory.as_view(value))
 
     def _copy(self, operand: Operand) -> Operand:
         if operand not in self._copies:
@@ -183,7 +183,7 @@ def rolled(value: Value, shifts: Sequence[int]) -> Value:
     if _is_one_piece(device, shape, value.dtype):
         with suppress(PastOneBufferError):
             return _fused_roll(value, cuts)
-    source, result = memory.stored(value), device._gpu.empty(shape, value.dtype, True)
+    source, result = memory.as_view(value), device._gpu.empty(shape, value.dtype, True)
     moves = [
         [(slice(cut, None), slice(-cut)), (slice(cut), slice(-cut, None))] if cut else [(slice(None), slice(None))]
         for cut in map(cuts.get, range(len(shape)))

@@ -50,7 +50,7 @@ def axes_in_order(value: Value, letter: str) -> list[int]:
 
 def permuted(value: Value, axes: Sequence[int]) -> Value:
     """`value` with its axes in this order. It stays deferred if they already are."""
-    return value if list(axes) == sorted(axes) else memory.stored(value).permuted(axes)
+    return value if list(axes) == sorted(axes) else memory.as_view(value).permuted(axes)
 
 
 def laid_out(make: Callable[[Shape], Value], shape: Shape, axes: Sequence[int]) -> Value:

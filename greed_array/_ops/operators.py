@@ -72,7 +72,7 @@ def in_place(op: Op, target: Value, other: Any) -> Value:
     if isinstance(target, Node) and target.stored is None and target.promised_storage is None:
         # No view of this deferred value exists, so the array can simply take on the new expression.
         return elementwise.as_dtype(binary(op, target, other), target.dtype)
-    view: View = memory.stored(target)
+    view: View = memory.as_view(target)
     # The readers go first: the expression below is one too, and must not be stored on its own.
     with lock:
         executor = memory.begin_write(0, view) if scalar else memory.begin_write(0, view, other)

@@ -32,7 +32,7 @@ def along_axis(function: Callable[[Value], Value], value: Value, axis: int) -> V
     axis = layout.as_axis(axis, ndim)
     if axis == ndim - 1:
         return function(value)
-    result = memory.stored(function(memory.stored(value).moved(axis, -1)))
+    result = memory.as_view(function(memory.as_view(value).moved(axis, -1)))
     # The copy makes the result row-major. It is deferred, so it mostly fuses into what reads it.
     return elementwise.convert(result.moved(-1, axis), result.dtype)
 

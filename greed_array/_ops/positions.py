@@ -53,7 +53,7 @@ def fitted(source: Value | Scalar, shape: Shape, dtype: DType) -> Value | Scalar
             f"shape mismatch: value array of shape {source.shape} could not be broadcast to indexing result of "
             f"shape {shape}"
         )
-    return as_dtype(memory.stored(source)[(0,) * extra] if extra else source, dtype)
+    return as_dtype(memory.as_view(source)[(0,) * extra] if extra else source, dtype)
 
 
 def common_shape(indices: list[Value]) -> Shape:

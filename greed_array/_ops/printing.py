@@ -12,7 +12,7 @@ def format_value(value: Value, separator: str, prefix: str) -> str:
     if value.size <= options["threshold"]:
         return np.array2string(memory.to_host(value), separator=separator, prefix=prefix)
     # Each long axis becomes two: which end, and the position within that end.
-    view = memory.stored(value)
+    view = memory.as_view(value)
     shape: list[int] = []
     strides: list[int] = []
     for extent, stride in zip(view.shape, view.strides):

@@ -26,7 +26,7 @@ def blas_cost(dtype: DType) -> int:
 def matmul(a: Value, b: Value) -> View:
     """`a @ b` for values of one dtype."""
     shape, work, reuse = _measure(a.shape, b.shape, a.dtype)
-    a, b = memory.stored(a), memory.stored(b)
+    a, b = memory.as_view(a), memory.as_view(b)
     so_far = (a.storage.saving or b.storage.saving) and max(placement.saving_of(a), placement.saving_of(b))
     saving = placement.saving_after(a.device, work, so_far)
     executor = placement.executor_for_product(saving, a, b, reuse)
@@ -66,8 +66,8 @@ def contracted(a: Value, b: Value, axes: Any) -> View:
     a_free = [axis for axis in range(len(a.shape)) if axis not in a_axes]
     b_free = [axis for axis in range(len(b.shape)) if axis not in b_axes]
     rows, columns = [a.shape[axis] for axis in a_free], [b.shape[axis] for axis in b_free]
-    left = memory.reshaped(memory.stored(a).permuted([*a_free, *a_axes]), (prod(rows), prod(summed)))
-    right = memory.reshaped(memory.stored(b).permuted([*b_axes, *b_free]), (prod(summed), prod(columns)))
+    left = memory.reshaped(memory.as_view(a).permuted([*a_free, *a_axes]), (prod(rows), prod(summed)))
+    right = memory.reshaped(memory.as_view(b).permuted([*b_axes, *b_free]), (prod(summed), prod(columns)))
     return memory.reshaped(matmul(left, right), (*rows, *columns))
 
 

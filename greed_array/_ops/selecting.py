@@ -124,7 +124,7 @@ def repeated(a: Any, repeats: Any, axis: int | None) -> View:
     if not layout.broadcasts_to(counts.shape, (value.shape[axis],)):
         raise ValueError(f"repeats of shape {counts.shape} do not broadcast to axis {axis} of shape {value.shape}")
     if counts.size == 1:
-        return _repeated_evenly(memory.stored(value), int(memory.to_host(counts).item()), axis)
+        return _repeated_evenly(memory.as_view(value), int(memory.to_host(counts).item()), axis)
     return _repeated(value, as_dtype(counts, dtypes.int64), axis)
 
 
@@ -143,7 +143,7 @@ def _repeated_evenly(view: View, count: int, axis: int) -> View:
 def _repeated(value: Value, counts: Value, axis: int) -> View:
     device = value.device
     if placement.is_on_host(counts):
-        known = memory.stored(counts).numpy()
+        known = memory.as_view(counts).numpy()
         _check_count(int(known.min(initial=0)))
         total = int(known.sum(dtype=float))
     else:

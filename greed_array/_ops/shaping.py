@@ -32,7 +32,7 @@ def reshaped(a: Any, shape: Any, order: Any = "C", copy: bool | None = None) -> 
         axes = axes_in_order(value, letter := order_letter(order, "CFA"))
         if letter == "F" or axes != sorted(axes):
             turned = _in_shape(view_of(a).permuted(axes), target[::-1], copy)
-            return memory.stored(turned).permuted(range(len(target))[::-1])
+            return memory.as_view(turned).permuted(range(len(target))[::-1])
     return _in_shape(
         value if copy or (target == value.shape and not isinstance(value, View)) else view_of(a), target, copy
     )
@@ -43,7 +43,7 @@ def _in_shape(value: Value, shape: Shape, copy: bool | None) -> Value:
         value = convert(value, value.dtype)
     if shape == value.shape:
         return value
-    if copy is False and memory.stored(value).reshaped(shape) is None:
+    if copy is False and memory.as_view(value).reshaped(shape) is None:
         raise ValueError(f"this view of shape {value.shape} cannot take shape {shape} without a copy")
     return memory.reshaped(value, shape)
 

@@ -144,7 +144,7 @@ def _count(value: Value, axis: Axes, keepdims: bool, where: Any) -> Value | int:
     if where is True:
         return prod([value.shape[each] for each in layout.as_axes(axis, len(value.shape))])
     mask = mask_of(where, value)
-    spread = mask if mask.shape == value.shape else memory.stored(mask).broadcast(value.shape)
+    spread = mask if mask.shape == value.shape else memory.as_view(mask).broadcast(value.shape)
     return reduced("sum", widened(spread, dtypes.int64), axis, keepdims)
 
 

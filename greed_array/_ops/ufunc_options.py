@@ -44,5 +44,5 @@ def finished(
         old = value_of(out, result.device)
         result = apply(OPS["where"], mask_of(where, old), as_dtype(result, old.dtype), old)
     elif result.shape != out.shape:
-        result = memory.stored(result).broadcast(out.shape)
+        result = memory.as_view(result).broadcast(out.shape)
     return stored_in(out, result, casting)

@@ -212,7 +212,7 @@ def full(
 def _filled(result: Array, source: Array) -> Array:
     if not layout.broadcasts_to(source.shape, result.shape):
         raise ValueError(f"could not broadcast a fill value of shape {source.shape} into shape {result.shape}")
-    memory.assign(memory.stored(result._value), source._value)
+    memory.assign(memory.as_view(result._value), source._value)
     return result
 
 
@@ -285,7 +285,7 @@ def linspace(
         samples = arange(count, dtype=dtypes.real_of(wide), device=target)[(..., *[None] * step.ndim)] * step + first
         if has_end:
             samples[-1] = last
-        moved_samples = memory.stored(samples._value).moved(0, layout.as_axis(axis, samples.ndim))
+        moved_samples = memory.as_view(samples._value).moved(0, layout.as_axis(axis, samples.ndim))
         result = wrap(as_dtype(apply(OPS["floor"], moved_samples) if dtype.kind in "iu" else moved_samples, dtype))
     return (result, step if intervals > 0 else math.nan) if retstep else result
 

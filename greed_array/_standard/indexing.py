@@ -66,7 +66,7 @@ def put_along_axis(arr: Array, indices: Any, values: Any, axis: int | None = -1)
     """Writes `values` where `take_along_axis` would read. Among repeated indices the last wins."""
     if not isinstance(arr, Array):
         raise TypeError(f"put_along_axis writes in place, so it needs a greed_array array, not {type(arr).__name__}")
-    target = memory.stored(arr._value)
+    target = memory.as_view(arr._value)
     if axis is None:
         if np.ndim(indices) != 1:
             raise ValueError("when axis=None, `indices` must have a single dimension")

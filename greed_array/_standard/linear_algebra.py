@@ -60,7 +60,7 @@ def vecdot(
     if a.shape[a_axis] != b.shape[b_axis]:
         raise ValueError(f"vecdot: shapes {a.shape} and {b.shape} differ along axis {axis}")
     if a_axis != b_axis:
-        a, b, a_axis = memory.stored(a).moved(a_axis, -1), memory.stored(b).moved(b_axis, -1), -1
+        a, b, a_axis = memory.as_view(a).moved(a_axis, -1), memory.as_view(b).moved(b_axis, -1), -1
     terms = apply(OPS["multiply"], apply(OPS["conj"], a) if a.dtype.kind == "c" else a, b)
     result = reduced("sum", terms, a_axis, keepdims)
     return delivered(result.moved(a_axis, axis) if keepdims else result, out, casting)

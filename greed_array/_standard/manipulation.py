@@ -169,7 +169,7 @@ def stack(
 
 def tile(A: Any, reps: int | Sequence[int]) -> Array:
     """Repeats the whole array along each axis."""
-    counts, view = layout.as_shape(reps), memory.stored(value_of(A))
+    counts, view = layout.as_shape(reps), memory.as_view(value_of(A))
     ndim = max(len(counts), len(view.shape))
     counts, view = (1,) * (ndim - len(counts)) + counts, view[(None,) * (ndim - len(view.shape))]
     pairs = zip(counts, view.shape, view.strides)

@@ -36,11 +36,11 @@ def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = 
     if prepend is not None or append is not None:
         edge = (*value.shape[:axis], 1, *value.shape[axis + 1 :])
         parts = each_value([part for part in (prepend, a, append) if part is not None])
-        value = joined([part if part.shape else memory.stored(part).broadcast(edge) for part in parts], axis)
+        value = joined([part if part.shape else memory.as_view(part).broadcast(edge) for part in parts], axis)
     if not n or not value.shape[axis]:
         return wrap(elementwise.convert(value, value.dtype))
     difference = OPS["not_equal" if value.dtype is dtypes.bool_ else "subtract"]
     for _ in range(min(n, value.shape[axis])):
-        view = memory.stored(value)
+        view = memory.as_view(value)
         value = elementwise.apply(difference, view.sliced(axis, 1, None), view.sliced(axis, None, -1))
     return wrap(value)

@@ -58,8 +58,26 @@ def test_flags():
     flags = xp.broadcast_to(xp.ones(3), (2, 3)).flags
     assert (flags.writeable, flags["WRITEABLE"], flags.forc) == (False, False, False)
     assert repr(xp.ones((2, 2)).flags) == repr(np.ones((2, 2)).flags)
-    with pytest.raises(AttributeError):
+    with pytest.raises(ValueError, match="share elements"):
         flags.writeable = True
+    with pytest.raises(AttributeError):
+        flags.aligned = False
+
+
+def test_a_read_only_array_and_its_views_refuse_every_write(each_executor):
+    x = xp.arange(4.0) * 2
+    earlier = x[1:]
+    x.flags.writeable = False
+    for target in (x, x[1:], x.reshape(2, 2).T, xp.as_strided(earlier, writeable=False)):
+        assert not target.flags.writeable
+        for write in (lambda y: y.fill(1), lambda y: y.__iadd__(1), lambda y: y.put([0], 1), xp.ndarray.sort):
+            with pytest.raises(ValueError, match="read-only"):
+                write(target)
+    earlier[0] = -1
+    assert x.copy().flags.writeable
+    x.flags.writeable = True
+    x[0] = 5
+    assert x.tolist() == [5, -1, 4, 6]
 
 
 def test_cupys_ways_to_numpy():

@@ -30,12 +30,12 @@ def outer(x1: Array, x2: Array, /) -> Array:
     a, b = values_of(x1, x2)
     if len(a.shape) != 1 or len(b.shape) != 1:
         raise ValueError(f"outer needs one-dimensional arrays, but the shapes are {a.shape} and {b.shape}")
-    return wrap(apply(OPS["multiply"], memory.stored(a)[:, None], b))
+    return wrap(apply(OPS["multiply"], memory.as_view(a)[:, None], b))
 
 
 def cross(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
     """The cross products of the 3-vectors along `axis` of each operand; the other axes broadcast."""
-    a, b = (memory.stored(each).moved(layout.as_axis(axis, len(each.shape)), -1) for each in values_of(x1, x2))
+    a, b = (memory.as_view(each).moved(layout.as_axis(axis, len(each.shape)), -1) for each in values_of(x1, x2))
     if a.shape[-1] != 3 or b.shape[-1] != 3:
         raise ValueError(f"cross needs vectors of length 3 along axis {axis}, not {a.shape[-1]} and {b.shape[-1]}")
     components = [
@@ -46,4 +46,4 @@ def cross(x1: Array, x2: Array, /, *, axis: int = -1) -> Array:
         )
         for i, j in ((1, 2), (2, 0), (0, 1))
     ]
-    return wrap(memory.stored(joined(components, len(components[0].shape) - 1)).moved(-1, axis))
+    return wrap(memory.as_view(joined(components, len(components[0].shape) - 1)).moved(-1, axis))

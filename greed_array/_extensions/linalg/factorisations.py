@@ -34,7 +34,7 @@ def cholesky(x: Array, /, *, upper: bool = False) -> Array:
     matrices = matrices_of(value_of(x), "cholesky", square=True)
     if upper:
         # The transpose of a Hermitian matrix is its conjugate, and so are their factors.
-        return wrap(executor_for(matrices).cholesky(memory.stored(matrices).transposed()).transposed())
+        return wrap(executor_for(matrices).cholesky(memory.as_view(matrices).transposed()).transposed())
     return wrap(executor_for(matrices).cholesky(matrices))
 
 
@@ -59,7 +59,7 @@ def solve(a: Any, b: Any) -> Array:
         layout.broadcast_shapes(matrices.shape[:-2], sides.shape[:-2])
     except ValueError:
         raise ValueError(f"solve: the batch dimensions of {shapes} could not be broadcast together") from None
-    view = memory.stored(floating(sides))
+    view = memory.as_view(floating(sides))
     return wrap(_solved(matrices, view[:, None])[..., 0] if len(view.shape) == 1 else _solved(matrices, view))
 
 
@@ -83,7 +83,7 @@ def _solved(matrices: Value, sides: View) -> View:
 def _identities(matrices: Value) -> View:
     """One identity matrix, broadcast to the shape of `matrices`."""
     diagonal = apply(OPS["equal"], ramp(matrices.device, matrices.shape[-2:], (1, -1)), 0)
-    return memory.stored(convert(diagonal, matrices.dtype)).broadcast(matrices.shape)
+    return memory.as_view(convert(diagonal, matrices.dtype)).broadcast(matrices.shape)
 
 
 def inv(a: Any) -> Array:

@@ -37,7 +37,7 @@ def _power_norm(value: Value, axes: tuple[int, ...], keepdims: bool, power: floa
         return full(total.device, total.shape, 0 if power > 0 else inf, total.dtype)
     extreme = _extreme(apply(OPS["abs"], value), axes, True, power > 0)
     usable = apply(OPS["logical_and"], apply(OPS["isfinite"], extreme), extreme)
-    unit = memory.stored(apply(OPS["where"], usable, extreme, 1.0))
+    unit = memory.as_view(apply(OPS["where"], usable, extreme, 1.0))
     terms = apply(OPS["pow"], apply(OPS["divide"], apply(OPS["abs"], value), unit), power)
     total = reduced("sum", terms, axes, keepdims)
     return apply(OPS["multiply"], apply(OPS["pow"], total, 1 / power), memory.reshaped(unit, total.shape))
@@ -77,7 +77,7 @@ def matrix_norm(
     else:
         raise ValueError(f"invalid norm order {ord!r} for matrices: use 'fro', 'nuc', 1, 2, inf or their negatives")
     norms = reduced("sum", terms, -1, False) if ord == "nuc" else _extreme(terms, (-1,), False, ord in (1, 2, inf))
-    return wrap(memory.stored(norms)[..., None, None] if keepdims else norms)
+    return wrap(memory.as_view(norms)[..., None, None] if keepdims else norms)
 
 
 def norm(x: Any, ord: Any = None, axis: Axes = None, keepdims: bool = False) -> Array:

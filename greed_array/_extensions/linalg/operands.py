@@ -48,5 +48,5 @@ def executor_for(matrices: Value, *others: Value) -> Executor:
 
 def adjoint(value: Value) -> Value:
     """The conjugate transposes: a view if they are real."""
-    transposed = memory.stored(value).transposed()
+    transposed = memory.as_view(value).transposed()
     return apply(OPS["conj"], transposed) if value.dtype.kind == "c" else transposed

@@ -120,7 +120,7 @@ def _tolerance(matrices: Value, rtol: Any, operation: str) -> Value | float:
     if value.dtype.kind == "c":
         raise TypeError(f"{operation}: the tolerance must be real, not {value.dtype}")
     layout.broadcast_shapes(matrices.shape[:-2], value.shape)
-    return memory.stored(as_dtype(value, dtypes.real_of(matrices.dtype)))[..., None]
+    return memory.as_view(as_dtype(value, dtypes.real_of(matrices.dtype)))[..., None]
 
 
 def _significant(values: View, tolerance: Value | float) -> Value:
@@ -130,7 +130,7 @@ def _significant(values: View, tolerance: Value | float) -> Value:
 def _divided_rows(rows: Value, values: View, kept: Value) -> Value:
     """Each row over its singular value, or zero where that is not `kept`."""
     quotients = apply(OPS["divide"], rows, values[..., None])
-    return apply(OPS["where"], memory.stored(kept)[..., None], quotients, 0.0)
+    return apply(OPS["where"], memory.as_view(kept)[..., None], quotients, 0.0)
 
 
 def matrix_rank(A: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any = None) -> Array:
@@ -180,9 +180,9 @@ def lstsq(a: Array, b: Array, rcond: float | None = None) -> tuple[Array, Array,
         matrix, float(limits.eps) if isinstance(rcond, int | float) and rcond < 0 else rcond, "lstsq"
     )
 
-    targets = memory.stored(sides)[:, None] if len(sides.shape) == 1 else sides
+    targets = memory.as_view(sides)[:, None] if len(sides.shape) == 1 else sides
     u, s, vh = _decomposed(matrix)
-    kept = memory.stored(_significant(s, tolerance))
+    kept = memory.as_view(_significant(s, tolerance))
     solution = products.matmul(adjoint(vh), _divided_rows(products.matmul(adjoint(u), targets), s, kept))
     rank = reduced("sum", convert(kept, dtypes.int32), 0, False)
     if rows > columns and memory.to_host(rank) == columns:

@@ -70,8 +70,8 @@ def conv2d(
     else:
         sums = _products(patches, weights)
     if biases:
-        sums = apply(OPS["add"], sums, memory.stored(biases[0])[:, None, None])
-    return wrap(sums if len(images.shape) == 4 else memory.stored(sums)[0])
+        sums = apply(OPS["add"], sums, memory.as_view(biases[0])[:, None, None])
+    return wrap(sums if len(images.shape) == 4 else memory.as_view(sums)[0])
 
 
 def max_pool2d(

@@ -69,7 +69,7 @@ def padded(images: Value, slides: list[Slide], fill: Number) -> View:
     """The images with as much `fill` around them as the windows reach."""
     extents = images.shape[-2:]
     if all(not slide.before and slide.reach <= extent for slide, extent in zip(slides, extents)):
-        return memory.stored(images)
+        return memory.as_view(images)
     outer = [max(slide.reach, slide.before + extent) for slide, extent in zip(slides, extents)]
     result = memory.empty(images.device, (*images.shape[:-2], *outer), images.dtype)
     memory.assign(result, Scalar(dtypes.coerce(fill, images.dtype), images.dtype))

@@ -33,6 +33,9 @@ _POSITIONS = ("argmin", "argmax")
 _STATES = dict.fromkeys(_POSITIONS, "position") | {"var": "moments", "norm": "norm"}
 # A kernel that walks its rows several times holds several copies of its expression.
 _MAX_SHARED_COST = 400
+# With fewer threads on a row, single stores waste most of each memory transaction: for many elements, more than a
+# second pass costs.
+_COALESCED_LANES, _MANY_ELEMENTS = 32, 1 << 21
 # What each of the files of states declares.
 _STATE_NAMES = re.compile(r"\b(State|identity|lift|merge|finish|beats|divisor)\b")
 
@@ -181,6 +184,8 @@ def _plan(
         return None
     if spread is not None:
         if spread.itemsize < 4 or outer + orders[0] != sorted(outer + orders[0]):
+            return None
+        if first.length % 4 and first.lanes < _COALESCED_LANES and prod(shape) >= _MANY_ELEMENTS:
             return None
         # A row that ends inside a vector is stored by elements, as if it were misaligned.
         accesses += (Access(OUTPUT, spread, shape, layout.contiguous_strides(shape), first.length % 4),)

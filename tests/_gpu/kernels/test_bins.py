@@ -42,7 +42,7 @@ def exact(rng, shape, dtype):
 def check_at(op, data, key, terms):
     x, want = xp.asarray(data), data.copy()
     source = Scalar(terms, x.dtype) if np.isscalar(terms) else values(terms)[0]
-    binning.combine_at(op, memory.stored(value_of(x)), key, source)
+    binning.combine_at(op, memory.as_view(value_of(x)), key, source)
     with np.errstate(all="ignore"):
         getattr(np, op).at(want, key, terms)
     assert_same(x, want)
