@@ -250,3 +250,9 @@ def test_bad_input_is_refused_before_any_work(call, message):
     with counting() as change, pytest.raises(ValueError, match=message):
         call(x)
     assert change.dispatches == 0
+
+
+@pytest.mark.parametrize("name", ["sosfilt", "sosfiltfilt"])
+def test_sections_in_fortran_order(each_executor, rng, name):
+    sos, x = single(scipy.signal.butter(4, 0.2, output="sos")), single(rng.random(200))
+    assert_close(getattr(xp.signal, name)(np.asfortranarray(sos), x), getattr(scipy.signal, name)(sos, x), atol=2e-5)

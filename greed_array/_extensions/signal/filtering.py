@@ -111,7 +111,8 @@ def _polynomial(coefficients: ArrayLike, name: str) -> HostArray:
 
 
 def _sections(sos: ArrayLike) -> HostArray:
-    sections = np.atleast_2d(on_host(sos, "sos"))
+    # SciPy's kernel, which filters on the host, takes only C order.
+    sections = np.ascontiguousarray(np.atleast_2d(on_host(sos, "sos")))
     if sections.ndim != 2 or sections.shape[1] != 6 or not sections.size:
         raise ValueError(f"sos array must be 2D, of shape (n_sections, 6), not {sections.shape}")
     if (sections[:, 3] != 1).any():

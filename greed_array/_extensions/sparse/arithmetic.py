@@ -100,6 +100,9 @@ class Arithmetic(Sparse):
     def __sub__(self, other: Any) -> Any:
         if isinstance(other := self._operand(other), Sparse | Array):
             other = other.astype(dtypes.promote(self.dtype, other.dtype), copy=False)
+            if isinstance(other, Sparse) and other.dtype is dtypes.bool_:
+                # As in SciPy, two masks subtract to where they differ.
+                return self != other
         return self + -other
 
     def __rsub__(self, other: Any) -> Any:

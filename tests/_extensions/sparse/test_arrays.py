@@ -114,6 +114,11 @@ def check_operations(rng, name):
         assert_matches(got, want)
 
 
+def test_masks_subtract_to_where_they_differ(each_executor, rng):
+    a, b = (scipy.sparse.coo_array(scattered(rng), shape=(7, 9)).tocsr() > 0 for _ in range(2))
+    assert_same((xp.sparse.csr_array(a) - xp.sparse.csc_array(b)).toarray(), (a - b).toarray())
+
+
 def test_a_matrix_multiplies_with_a_star(each_executor):
     dense = np.array([[1, 2], [0, 3]], "float32")
     matrix, array = xp.sparse.csr_matrix(dense), xp.sparse.csr_array(dense)
