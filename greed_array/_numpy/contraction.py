@@ -14,7 +14,7 @@ from .._core.elementwise import apply, as_dtype
 from .._core.ops import OPS
 from .._core.values import Value, View
 from .._ops import products
-from .._ops.conversion import each_value, values_of
+from .._ops.conversion import each_value, in_common_dtype
 from .._ops.memory_order import copied, is_in_order, order_letter
 from .._ops.outputs import check_cast
 from .._ops.reducing import reduced
@@ -99,7 +99,7 @@ def einsum(
     """
     subscripts, arrays = split_arguments(operands)
     letter = order_letter(order, default="K")
-    values = values_of(*arrays) if dtype is None else each_value(arrays, dtype)
+    values = in_common_dtype(each_value(arrays)) if dtype is None else each_value(arrays, dtype)
     inputs, output, extents = parse(subscripts, [value.shape for value in values])
     if dtype is not None:
         for value in values:

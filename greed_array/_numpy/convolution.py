@@ -3,16 +3,17 @@
 from itertools import pairwise
 from typing import Literal
 
+from .._array.arguments import as_arrays
 from .._array.array import Array, wrap
 from .._core import dtypes, memory, placement
 from .._host import shortcuts
-from .._ops.conversion import values_of
+from .._ops.conversion import each_value, in_common_dtype
 from .._standard import statistical
 from .._standard.creation import empty, ones
 from .._standard.elementwise import conj
 from .._standard.linear_algebra import matmul
 from .._standard.searching import where
-from .operands import ArrayLike, copied, in_common_dtype
+from .operands import ArrayLike, copied
 from .padding import pad
 from .shapes import with_axes
 from .strides import sliding_window_view
@@ -29,7 +30,7 @@ _EDGE_ROWS = 1 << 10
 
 def convolve(a: ArrayLike, v: ArrayLike, mode: Mode = "full") -> Array:
     """The convolution of two sequences, summed directly: all of it, its middle, or where they fully overlap."""
-    values = values_of(a, v)
+    values = in_common_dtype(each_value((a, v)))
     if any(len(value.shape) > 1 or not value.size for value in values):
         raise ValueError(
             f"convolve takes non-empty one-dimensional arrays, not shapes {values[0].shape} and {values[1].shape}"
@@ -82,7 +83,7 @@ def convolve(a: ArrayLike, v: ArrayLike, mode: Mode = "full") -> Array:
 
 def correlate(a: ArrayLike, v: ArrayLike, mode: Mode = "valid") -> Array:
     """The sums of `a[n + k] * conj(v[n])` for each shift `k`: where the two fully overlap, the middle ones, or all."""
-    signal, kernel = (with_axes(each, 1) for each in in_common_dtype((a, v)))
+    signal, kernel = (with_axes(each, 1) for each in as_arrays(a, v))
     kernel = conj(kernel) if kernel.dtype.kind == "c" else kernel
     if mode == "same" and kernel.size > signal.size:
         # Of two middles, NumPy then takes the later one.

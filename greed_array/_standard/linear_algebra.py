@@ -11,7 +11,7 @@ from .._core.elementwise import apply, as_dtype
 from .._core.ops import OPS
 from .._core.values import Value
 from .._ops import products
-from .._ops.conversion import each_value, values_of
+from .._ops.conversion import each_value, in_common_dtype, values_of
 from .._ops.outputs import check_cast
 from .._ops.reducing import reduced
 
@@ -39,7 +39,7 @@ def matrix_transpose(x: Any, /) -> Array:
 
 def tensordot(a: Any, b: Any, axes: int | Sequence[int | Sequence[int]] = 2) -> Array:
     """Sums products over the last `axes` axes of `a` and the first of `b`, or over two lists of axes."""
-    left, right = values_of(a, b)
+    left, right = in_common_dtype(each_value((a, b)))
     return wrap(products.contracted(left, right, axes))
 
 

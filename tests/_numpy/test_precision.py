@@ -89,3 +89,18 @@ def test_elements_on_and_beside_an_edge_fall_in_numpys_bin(each_executor, dtype,
     for elements, limits in [(data, (first, last)), (data[: count + 1], None)]:
         for got, want in zip(xp.histogram(elements, count, limits), np.histogram(elements, count, limits)):
             np.testing.assert_array_equal(host(got), want, strict=True)
+
+
+@pytest.mark.parametrize(
+    "product",
+    [
+        lambda m, x: m.einsum("i,", x, 2),
+        lambda m, x: m.tensordot(x, 2, 0),
+        lambda m, x: m.convolve(x, 2),
+        lambda m, x: m.correlate(x, [2]),
+    ],
+    ids=["einsum", "tensordot", "convolve", "correlate"],
+)
+def test_a_product_with_a_python_integer_does_not_wrap(product):
+    pixels = np.array([181, 245, 3], np.uint8)
+    np.testing.assert_array_equal(product(xp, xp.asarray(pixels)).get(), product(np, pixels), strict=True)
