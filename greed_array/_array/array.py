@@ -92,7 +92,13 @@ def _in_place(name: str) -> Operator:
             other = other._value
         elif type(other) not in NUMBER_TYPES and (other := _operand(self, other)) is NotImplemented:
             return NotImplemented  # type: ignore[no-any-return]
-        self._value = value = operators.in_place(op, self._value, other)
+        try:
+            self._value = value = operators.in_place(op, self._value, other)
+        except TypeError:
+            if self.shape:
+                raise
+            # This stands where NumPy has a scalar, which `total /= n` replaces. Python now tries `total / n`.
+            return NotImplemented  # type: ignore[no-any-return]
         if type(value) is Node:
             value.holder = ref(self)
         return self

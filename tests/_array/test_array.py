@@ -158,3 +158,16 @@ def test_arrays_move_between_all_devices():
         there = x.to_device(device) * 2
         assert there.device == device
         assert_same(there, a * 2)
+
+
+def test_a_sum_or_an_element_takes_an_update_of_a_wider_kind_as_a_scalar_does():
+    counts = xp.asarray([3, 4, 8])
+    mean = counts.sum()
+    mean /= 2
+    counts[2] *= 0.4
+    assert float(mean) == 7.5
+    assert counts.tolist() == [3, 4, 3]
+    with pytest.raises(TypeError, match="in place"):
+        counts /= 2
+    with pytest.raises(TypeError):
+        mean <<= 1
