@@ -145,7 +145,9 @@ def _isolated(function: Any) -> Callable[..., Any]:
     """A copy of a function that sees only stand-ins."""
     if type(function) is not FunctionType or function.__code__.co_exceptiontable:
         raise _Untraceable
-    code, known = function.__code__, {**function.__builtins__, **function.__globals__}  # type: ignore[attr-defined]
+    # mypy knows of `__builtins__` in a full run, but not in an incremental one.
+    known = {**function.__builtins__, **function.__globals__}  # type: ignore[attr-defined, unused-ignore]
+    code = function.__code__
     names: dict[str, Any] = {"__builtins__": {}}
     for instruction in dis.get_instructions(code):
         if instruction.opname == "MAKE_FUNCTION" or any(part in instruction.opname for part in _REFUSED):
