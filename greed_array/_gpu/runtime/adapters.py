@@ -2,7 +2,6 @@
 
 import os
 import sys
-from ctypes.util import find_library
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -71,6 +70,9 @@ def find_adapters() -> tuple[Adapter, ...]:
 
 def _direct3d_adapters() -> list[Adapter]:
     """With Microsoft's newer shader compiler, DXC, if it is there and loads. Every Windows has the older FXC."""
+    # Imported here because it adds a sixth to the time that importing this package takes.
+    from ctypes.util import find_library
+
     if sys.platform != "win32":
         return []
     dxc = os.environ.get("GREED_DXC", "").strip() or find_library("dxcompiler")
