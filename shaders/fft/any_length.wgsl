@@ -109,11 +109,14 @@ fn run(group: u32, thread: u32) {
         pending = (pending >> vec3(8u)) | (vec3(pending.yz, 0u) << vec3(24u));
         let old = half + min(worker.slot, params.slots - 1u);
         half = HALF - half;
-        switch radix {
-            # for radix in radices
-            case {{ radix }}u: { stage{{ radix }}(worker, span, old, half + worker.slot); }
-            # endfor
-            default: { direct_stage(radix, worker, span, old, half + worker.slot); }
+        // FXC takes four times as long over a `switch` here.
+        # for radix in radices
+        if radix == {{ radix }}u {
+            stage{{ radix }}(worker, span, old, half + worker.slot);
+        } else
+        # endfor
+        {
+            direct_stage(radix, worker, span, old, half + worker.slot);
         }
         span *= radix;
         workgroupBarrier();

@@ -25,20 +25,25 @@ fn untangle(term: T, mirror: T, root: T) -> array<T, 2> {
     return array(add(even, odd), conjugate(subtract(even, odd)));
 }
 
+// In `x`, which is minus the angle's square. The sine's lacks its first term, and is divided by `x` times the angle.
+# set terms = 4 if R.itemsize == 4 else 8
+# for name, first, last in (("cosine", 2 * terms + 2, 0), ("sine", 2 * terms + 1, 3))
+fn {{ name }}_series(x: R) -> R {
+    var sum = R({{ 1 / factorial(first) }});
+    # for order in range(first - 2, last - 1, -2)
+    sum = R_fma(sum, x, R({{ 1 / factorial(order) }}));
+    # endfor
+    return sum;
+}
+# endfor
+
 // exp(-2 pi i index / circle). Whole quarter turns come off in integers, so the series sees at most an eighth.
 fn unit_root(index: u32) -> T {
     let quarters = divide_index(4u * index + params.circle / 2u, params.circle_magic, params.circle_shift);
     let angle = R_quick_multiply(R_rounded_from_int32(i32(quarters * params.circle - 4u * index)), params.circle_step);
     let minus_square = R_quick_multiply(R_quick_negative(angle), angle);
-    # set terms = 4 if R.itemsize == 4 else 8
-    var sine = R({{ 1 / factorial(2 * terms + 1) }});
-    var cosine = R({{ 1 / factorial(2 * terms + 2) }});
-    # for term in range(terms, -1, -1)
-    cosine = R_fma(cosine, minus_square, R({{ 1 / factorial(2 * term) }}));
-    # if 0 < term < terms
-    sine = R_fma(sine, minus_square, R({{ 1 / factorial(2 * term + 1) }}));
-    # endif
-    # endfor
+    let cosine = cosine_series(minus_square);
+    let sine = sine_series(minus_square);
     let near = T(cosine, R_fma(R_quick_multiply(sine, minus_square), angle, angle));
     let turned = T_select(near, times_minus_i(near), (quarters & 1u) != 0u);
     return T_select(turned, times_minus_i(times_minus_i(turned)), (quarters & 2u) != 0u);

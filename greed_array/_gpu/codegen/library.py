@@ -17,7 +17,6 @@ from .traits import Traits
 DECLARATION = re.compile(r"^(?:fn|struct|alias|const|var(?:<[^>]*>)?)\s+(\w+)", re.MULTILINE)
 _IDENTIFIER = re.compile(r"(?<![\w.])[A-Za-z]\w+")
 _DTYPE_WORD = re.compile(rf"(?<![A-Za-z0-9])(?:{'|'.join(DTYPES)})(?![A-Za-z0-9])")
-_HORNER_STEPS = re.compile(r"(?:\s*sum = float64_fma\(sum, x, float64_from_words\(vec2\([\w, ]+\)\)\);){3,}")
 _KIND_NAMES = {"all": "biufc", "signed": "i", "unsigned": "u", "float": "f", "complex": "c"}
 
 
@@ -60,12 +59,6 @@ def _template(text: str) -> jinja2.Template:
     return environment().from_string(text)
 
 
-def _as_a_loop(steps: re.Match[str]) -> str:
-    """The steps of a polynomial in emulated float64. Drivers inline every call, so a loop compiles far sooner."""
-    coefficients = re.findall(r"vec2\([\w, ]+\)", steps[0])
-    return COMMENT.sub("", environment().get_template("frame/horner.wgsl").render(coefficients=coefficients))
-
-
 class Library:
     """The library as one device sees it."""
 
@@ -99,8 +92,5 @@ class Library:
                     if "#" in text or "{{" in text:
                         text = _template(text).render(options, device=self._device)
                     text = specialise(text, options, self._device)
-                    # Software adapters end a thread's loops after 65,535 iterations in all.
-                    if self._device.is_hardware and not self._device.native_float64:
-                        text = _HORNER_STEPS.sub(_as_a_loop, text)
                     return text, sorted(set(_IDENTIFIER.findall(text)))
         return None

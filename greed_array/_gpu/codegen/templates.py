@@ -21,6 +21,7 @@ DTYPES = {dtype.name: dtype for dtype in dtypes.ALL}
 COMMENT = re.compile(r"//.*")
 _PLACEHOLDER = re.compile(r"(?<![A-Za-z0-9])[A-Z](?![A-Za-z0-9])")
 _LITERAL = re.compile(rf"\b({'|'.join(DTYPES)})\((-?(?:0x[0-9a-fA-F]+|\d+\.?\d*(?:[eE][-+]?\d+)?|inf|nan))\)")
+_HORNER_STEPS = re.compile(r"(?:\s*sum = float64_fma\(sum, x, float64_from_words\(vec2\([\w, ]+\)\)\);){3,}")
 
 
 def words_type(nbytes: int) -> str:
@@ -57,7 +58,15 @@ def substituted(source: str, options: Mapping[str, Any]) -> str:
 
 def specialise(source: str, options: Mapping[str, Any], device: Traits) -> str:
     """Fills in the placeholders, and spells out literals such as `T(1.5)`."""
-    return _LITERAL.sub(lambda found: _literal(DTYPES[found[1]], found[2], device), substituted(source, options))
+    text = _LITERAL.sub(lambda found: _literal(DTYPES[found[1]], found[2], device), substituted(source, options))
+    # Software adapters end a thread's loops after 65,535 iterations in all.
+    return _HORNER_STEPS.sub(_as_a_loop, text) if device.is_hardware and not device.native_float64 else text
+
+
+def _as_a_loop(steps: re.Match[str]) -> str:
+    """The steps of a polynomial in emulated float64. Drivers inline every call, so a loop compiles far sooner."""
+    coefficients = re.findall(r"vec2\([\w, ]+\)", steps[0])
+    return COMMENT.sub("", environment().get_template("frame/horner.wgsl").render(coefficients=coefficients))
 
 
 def _literal(dtype: DType, text: str, device: Traits) -> str:

@@ -46,7 +46,8 @@ def machine_for(traits: Traits, dtype: DType, size: int) -> Machine:
     cells = traits.workgroup_bytes // dtype.itemsize
     limits = traits.workgroup_bytes, min(traits.workgroup_size, _MOST_THREADS)
     dispatch_cost = min(_DISPATCH_BYTES / (1 << (size * dtype.itemsize).bit_length() - 1), 16)
-    if size >= MIN_FIXED_SIZE and not emulated:
+    # FXC would take minutes over each length, and in every process.
+    if size >= MIN_FIXED_SIZE and not emulated and not traits.through_hlsl:
         # The parts of a point take turns in workgroup memory, and some room goes to padding.
         held = (_THREAD_BYTES if traits.is_hardware else _SOFTWARE_THREAD_BYTES) // dtype.itemsize
         capacity = min(cells * 15 // 8, THREADS * held)
