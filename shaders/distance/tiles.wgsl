@@ -7,7 +7,7 @@ struct Params {
     rows: u32, columns: u32, depth: u32,
     // The coordinates that this launch adds to what earlier ones stored.
     start: u32, stop: u32,
-    span: u32, groups_across: u32,
+    span: u32, groups_across: u32, first_group: u32,
     a_offset: u32, b_offset: u32, weights_offset: u32,
     exponent: T,
 }
@@ -52,8 +52,8 @@ fn store(row: u32, column: u32, distance: T) {
 }
 
 fn run(group: u32, thread: u32) {
-    let first_row = group / params.groups_across * TILE;
-    let block = group % params.groups_across;
+    let first_row = (params.first_group + group) / params.groups_across * TILE;
+    let block = (params.first_group + group) % params.groups_across;
     let down = thread / 16u;
     let across = thread % 16u;
     # if layout == "minima"

@@ -6,7 +6,7 @@ from scipy.spatial import distance
 
 import greed_array as xp
 from greed_array._extensions.distance import functions
-from support import assert_close, assert_same, host
+from support import assert_close, assert_same, counting, host
 
 REAL = [
     "braycurtis",
@@ -106,3 +106,19 @@ def test_nearest_puts_nan_last(each_executor, count):
 def test_bad_arguments(call, error):
     with pytest.raises(error):
         call(xp.ones((2, 3)))
+
+
+def test_a_long_job_is_cut_into_short_dispatches_with_the_same_bits(rng, monkeypatch):
+    points = xp.asarray(rng.standard_normal((300, 19), "float32"))
+
+    def results():
+        found = xp.distance.cdist(points, points), xp.distance.pdist(points), *xp.distance.nearest(points, points, 2)
+        return [host(each) for each in found]
+
+    with counting() as whole:
+        wanted = results()
+    monkeypatch.setattr("greed_array._gpu.kernels.distance.WORK_AT_ONCE", 64 * 64 * 19 * 3)
+    with counting() as parts:
+        for got, want in zip(results(), wanted, strict=True):
+            assert_same(got, want)
+    assert parts.dispatches >= whole.dispatches + 16

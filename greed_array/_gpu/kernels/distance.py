@@ -4,12 +4,13 @@ from ..._core.distance_terms import Term
 from ..._core.layout import Shape
 from ..._core.values import Value, View
 from ..context import Context
+from .products.plans import WORK_AT_ONCE, cost_of
 
 _THREADS = 256
 # The coordinates in one launch, which bounds a thread's loop.
 _MAX_DEPTH = 1 << 14
-# These terms are long, so a thread holds few copies of them.
-_HEAVY = ("power", "canberra", "divergence")
+# The long terms, with their costs in units of the others. A thread holds few copies of them.
+_HEAVY = {"power": 64, "canberra": 16, "divergence": 64}
 
 
 def pair_distances(
@@ -63,9 +64,12 @@ def _tiled(
     across = -(-columns // (span * tile))
     views, out = _operands(gpu, a, b, weights), gpu.empty(shape, dtype)
     options = {"term": term, "weighted": weights is not None, "layout": layout, "each": each}
+    groups, offsets = -(-rows // tile) * across, [view.offset for view in views]
+    group_work = tile * tile * span * min(depth, _MAX_DEPTH) * _HEAVY.get(term, 1) * cost_of(gpu, dtype)
+    at_once = max(WORK_AT_ONCE // group_work, 1)
     for start in range(0, depth, _MAX_DEPTH):
         sizes = (rows, columns, depth, start, min(start + _MAX_DEPTH, depth), span, across)
-        gpu.kernel("distance/tiles", T=dtype, continues=start > 0, **options).launch(
-            -(-rows // tile) * across, [*views, out], *sizes, *[view.offset for view in views], exponent
-        )
+        kernel = gpu.kernel("distance/tiles", T=dtype, continues=start > 0, **options)
+        for first in range(0, groups, at_once):
+            kernel.launch(min(at_once, groups - first), [*views, out], *sizes, first, *offsets, exponent)
     return out
