@@ -8,7 +8,7 @@ from .executor import GpuExecutor, HostExecutor
 from .locking import lock
 
 
-@dataclass
+@dataclass(frozen=True)
 class Crossover:
     """The sizes up to which the host is the faster place."""
 
@@ -16,6 +16,10 @@ class Crossover:
     elements: int = 1 << 18
     # Of an operation, in float32 additions that NumPy would do in the same time.
     work: int = 1 << 19
+
+
+# An integrated GPU reads memory no faster than the host can, so each element saves less of a round trip's time.
+INTEGRATED_CROSSOVER = Crossover(elements=1 << 20, work=1 << 21)
 
 
 class _OpenedAtFirstUse:

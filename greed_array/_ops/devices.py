@@ -5,7 +5,7 @@ import os
 import warnings
 from functools import cache, partial
 
-from .._core.device import Device
+from .._core.device import INTEGRATED_CROSSOVER, Device
 from .._core.executor import GpuExecutor
 from .._core.locking import lock
 from .._core.settings import parse_device_name, settings
@@ -36,6 +36,9 @@ def _gpu_devices() -> tuple[Device, ...]:
         Device(f"webgpu:{index}", str(adapter), CPU._host, partial(_open, adapter))
         for index, adapter in enumerate(find_adapters())
     )
+    for device, adapter in zip(devices, find_adapters()):
+        if adapter.is_hardware and adapter.shares_host_memory:
+            device._crossover = INTEGRATED_CROSSOVER
     _known.extend(devices)
     calibration.load(devices)
     return devices

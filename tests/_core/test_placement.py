@@ -1,5 +1,6 @@
 """Where arrays live and operations run under placement="auto"."""
 
+import dataclasses
 import json
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 import greed_array as xp
 from greed_array._core.device import Crossover
+from greed_array._core.placement import runs_on_host
 from greed_array._gpu.runtime.native import Connection
 from greed_array._ops import calibration, devices
 from support import assert_close, assert_same, counting
@@ -164,6 +166,15 @@ def test_calibration_is_used_and_kept(device, cache_file, monkeypatch):
     assert device._crossover == Crossover(32768, 65536)
     with pytest.raises(ValueError, match="no GPU"):
         xp.calibrate(device="cpu")
+
+
+def test_an_integrated_gpu_leaves_larger_jobs_to_the_host(device, cache_file, monkeypatch):
+    adapters = [dataclasses.replace(devices.find_adapters()[0], kind=kind) for kind in ("DiscreteGPU", "IntegratedGPU")]
+    monkeypatch.setattr(devices, "find_adapters", lambda: adapters)
+    monkeypatch.setattr(devices, "_known", [])
+    discrete, integrated = devices._gpu_devices.__wrapped__()
+    assert discrete._crossover == Crossover()
+    assert (runs_on_host(discrete, 1 << 20), runs_on_host(integrated, 1 << 20)) == (False, True)
 
 
 @pytest.mark.parametrize("damage", [b"", b"\xff{", b"[1]", b'{"a": 1}', b'{"a": {"work": "x"}}', b'{"a": {"b": 1}}'])
