@@ -26,14 +26,21 @@ def blas_cost(dtype: DType) -> int:
 def matmul(a: Value, b: Value) -> View:
     """`a @ b` for values of one dtype."""
     shape, work, reuse = _measure(a.shape, b.shape, a.dtype)
-    a, b = memory.as_view(a), memory.as_view(b)
-    so_far = (a.storage.saving or b.storage.saving) and max(placement.saving_of(a), placement.saving_of(b))
-    saving = placement.saving_after(a.device, work, so_far)
+    if placement.is_on_host(a) and placement.is_on_host(b):
+        a, b = memory.as_view(a), memory.as_view(b)
+        so_far = (a.storage.saving or b.storage.saving) and max(placement.saving_of(a), placement.saving_of(b))
+        saving = placement.saving_after(a.device, work, so_far)
+    else:
+        saving = 0
     executor = placement.executor_for_product(saving, a, b, reuse)
     # NumPy takes vectors as they are.
     if executor is not a.device._host:
-        a = a.restrided((1, *a.shape), (0, *a.strides)) if len(a.shape) == 1 else a
-        b = b.restrided((*b.shape, 1), (*b.strides, 0)) if len(b.shape) == 1 else b
+        if len(a.shape) == 1:
+            a = memory.as_view(a)
+            a = a.restrided((1, *a.shape), (0, *a.strides))
+        if len(b.shape) == 1:
+            b = memory.as_view(b)
+            b = b.restrided((*b.shape, 1), (*b.strides, 0))
     product = executor.matmul(a, b)
     if saving:
         placement.keep_saving(product.storage, saving)

@@ -19,8 +19,6 @@ struct Params {
 
 var<storage, read_write> work: Elements<T>;
 var<storage, read_write> out: Elements<T>;
-// Cleared here, for cholesky_roots.wgsl.
-var<storage, read_write> status: u32;
 
 const SPAN = {{ span }}u;
 const WORKGROUP_SIZE = SPAN * SPAN;
@@ -40,9 +38,6 @@ var<workgroup> lines: array<vec4<u32>, 5u * WIDTH * PITCH>;
 fn row_of(line: u32, team: u32) -> u32 { return select(line, line + team * WIDTH, line >= WIDTH); }
 
 fn run(group: u32, thread: u32) {
-    if group == 0u && thread == 0u {
-        status = 0u;
-    }
     let corner = params.offset + group / params.teams * params.batch;
     let team = group % params.teams;
     let down = thread % SPAN;

@@ -10,6 +10,10 @@ struct Params {
     lanes: u32,
     // Whether neighbouring threads take neighbouring steps along K, or else neighbouring items.
     along_k: bool,
+    # if scaled
+    // Each entry of `a` is first multiplied by this, and rounded.
+    scale: T,
+    # endif
 }
 
 var<storage, read> a: Elements<S>;
@@ -42,6 +46,9 @@ fn narrowed(x: T) -> S { return {{ "x" if S == T else "S_from_T(x)" }}; }
     }
     # endfor
     # for turn in range(count)
+    # if scaled
+    a{{ turn }} = T_select(T(0), T_multiply(a{{ turn }}, params.scale), {{ "k%d < piece.y" % turn if guarded else "true" }});
+    # endif
     # for j in range(each)
     sum{{ turn % chains }}_{{ j }} = T_fma(a{{ turn }}, b{{ turn }}_{{ j }}, sum{{ turn % chains }}_{{ j }});
     # endfor

@@ -7,31 +7,17 @@
 // The bidiagonal form keeps both the matrix and its adjoint, as two sides, and steps alternate between them: so it too
 // only ever reflects a row. Updates are rounded alike on both sides, or in both triangles, which stay exact adjoints.
 
-# set eps = finfo(R).eps | float
+# include "spectra/reflectors.wgsl"
 
 struct Params {
-    first_step: u32,
     steps: u32,
     // The workgroups that share a matrix.
     pieces: u32,
     // The threads that share a row.
     lanes: u32,
-    order: u32,
-    // The rows of `reflectors` for one side, at least `order`.
-    height: u32,
 }
 
-# include "spectra/numbers.wgsl"
-var<storage, read_write> work: Elements<T>;
-// Zeros at first. Each row gets a vector v and then tau, of the reflector I - tau v v^H.
-var<storage, read_write> reflectors: Elements<T>;
-// Zeros at first. Gets tau times the matrix times v, for each of the last three steps.
-var<storage, read_write> products: Elements<T>;
-// The diagonal and then the off-diagonal of the tridiagonal matrix, which for two sides has twice the order.
-var<storage, read_write> band: Elements<R>;
-
 const WORKGROUP_SIZE = {{ threads }}u;
-const SIDES = {{ sides }}u;
 const ROWS = {{ rows }}u;
 
 var<workgroup> sums: array<T, ROWS * WORKGROUP_SIZE>;
@@ -70,12 +56,19 @@ fn updated(entry: T, row: Terms, column: Terms) -> T {
 // Adds up each run of `lanes` in the first `depth` layers of `sums`, into the run's first place.
 fn fold(thread: u32, lanes: u32, depth: u32) {
     workgroupBarrier();
-    for (var span = lanes / 2u; span > 0u; span /= 2u) {
-        for (var layer = 0u; layer < depth; layer++) {
-            let place = layer * WORKGROUP_SIZE + thread;
-            if (thread & (lanes - 1u)) < span {
-                sums[place] = T_add(sums[place], sums[place + span]);
+    for (var width = lanes; width > 1u; width = max(width / 8u, 1u)) {
+        let span = max(width / 8u, 1u);
+        // The threads of a run share out the layers.
+        let layer = (thread & (lanes - 1u)) >> firstTrailingBit(span);
+        if layer < depth {
+            let place = layer * (WORKGROUP_SIZE - span) + thread;
+            var sum = sums[place];
+            # for term in range(1, 8)
+            if {{ term }}u < width {
+                sum = T_add(sum, sums[place + {{ term }}u * span]);
             }
+            # endfor
+            sums[place] = sum;
         }
         workgroupBarrier();
     }
@@ -88,14 +81,6 @@ fn total(thread: u32, share: R) -> R {
     workgroupBarrier();
     return result;
 }
-
-// Where the reflector of `age` steps before `step` starts. Before the first step, that is a last row, still zero.
-fn reflector_start(matrix: u32, step: u32, age: u32) -> u32 {
-    let earlier = select(step, step + SIDES * params.height, step < age) - age;
-    return ((matrix * SIDES + earlier % SIDES) * params.height + earlier / SIDES) * (params.order + 1u);
-}
-
-fn product_start(matrix: u32, step: u32, age: u32) -> u32 { return (matrix * 3u + (step + 3u - age) % 3u) * params.order; }
 
 fn run(group: u32, thread: u32) {
     for (var step = params.first_step; step < params.first_step + params.steps; step++) {
@@ -140,28 +125,14 @@ fn take_step(matrix: u32, piece: u32, thread: u32, step: u32) {
     let lead = T_conj(updated(work_load(row_start + lead_column), own_terms, column_terms(lead_column)));
     squares = total(thread, squares);
 
-    // The matrix has a norm of at least 1, so a row whose squares might underflow counts as zero.
-    var beta = R(0);
-    var tau = T(0);
-    var scale = T(0);
-    if !R_less(squares, R({{ eps ** 3 }})) {
-        beta = R_copysign(R_sqrt(squares), R_negative(T_real(lead)));
-        let head = T_subtract(lead, T_from_R(beta));
-        # if T.kind == "c"
-        tau = T(R_divide(R_negative(head.re), beta), R_divide(R_negative(head.im), beta));
-        scale = times_real(T_conj(head), R_divide(R(1), squared(head)));
-        # else
-        tau = R_divide(R_negative(head), beta);
-        scale = R_divide(R(1), head);
-        # endif
-    }
+    let found = reflector_of(lead, squares);
 
     let own_reflector = reflector_start(matrix, step, 0u);
     if piece == 0u && thread == 0u {
         let place = 2u * matrix * SIDES * order + step;
         band_store(place, {{ "T_real(updated(work_load(row_start + row), own_terms, column_terms(row)))" if sides == 1 else "R(0)" }});
-        band_store(place + SIDES * order, beta);
-        reflectors_store(own_reflector + order, tau);
+        band_store(place + SIDES * order, found.beta);
+        reflectors_store(own_reflector + order, found.tau);
     }
 
     // Each team of `lanes` threads takes ROWS rows at a time. The first team of all also stores the reflector.
@@ -183,7 +154,7 @@ fn take_step(matrix: u32, piece: u32, thread: u32, step: u32) {
                 # endfor
                 let terms = column_terms(column);
                 let unscaled = T_conj(updated(work_load(row_start + column), own_terms, terms));
-                let reflector = T_select(T_multiply(unscaled, scale), T(1), column == pivot);
+                let reflector = T_select(T_multiply(unscaled, found.scale), T(1), column == pivot);
                 if first == row + 1u {
                     reflectors_store(own_reflector + column, reflector);
                 }
@@ -201,7 +172,7 @@ fn take_step(matrix: u32, piece: u32, thread: u32, step: u32) {
         # endfor
         fold(thread, lanes, ROWS);
         if lane < ROWS && first + lane < order {
-            products_store(product_start(matrix, step, 0u) + first + lane, T_multiply(tau, sums[lane * WORKGROUP_SIZE + thread - lane]));
+            products_store(product_start(matrix, step, 0u) + first + lane, T_multiply(found.tau, sums[lane * WORKGROUP_SIZE + thread - lane]));
         }
         workgroupBarrier();
     }

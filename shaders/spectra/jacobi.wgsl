@@ -20,14 +20,15 @@ struct Params {
     first_group: u32,
 }
 
+# include "linalg/status.wgsl"
 # include "spectra/numbers.wgsl"
 # include "spectra/rotations.wgsl"
 # include "spectra/source.wgsl"
 var<storage, read_write> values: Elements<R>;
 var<storage, read_write> left_out: Elements<T>;
 var<storage, read_write> right_out: Elements<T>;
-// For each workgroup: 0, or 1 if the sweeps ran out, or 2 if the input is not finite.
-var<storage, read_write> status: array<u32>;
+// FAILED if the sweeps ran out, and NOT_A_NUMBER if the input is not finite.
+var<storage, read_write> status: atomic<u32>;
 
 const WORKGROUP_SIZE = {{ threads }}u;
 const PAIRS = {{ pairs }}u;
@@ -129,7 +130,7 @@ fn run(own_group: u32, thread: u32) {
         }
     # endcall
     if workgroupUniformLoad(&verdict) != 0u {
-        status[group] = 2u;
+        atomicOr(&status, NOT_A_NUMBER);
         return;
     }
     # call each_block()
@@ -179,8 +180,8 @@ fn run(own_group: u32, thread: u32) {
             workgroupBarrier();
         }
     }
-    if thread == 0u {
-        status[group] = u32(sweep > params.max_sweeps);
+    if thread == 0u && sweep > params.max_sweeps {
+        atomicOr(&status, FAILED);
     }
     sort_values(thread, first_matrix, slots, keeps_left);
     if params.factors != 0u {

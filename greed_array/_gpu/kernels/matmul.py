@@ -6,69 +6,92 @@ from ..._core import dtypes, layout
 from ..._core.dtypes import DType
 from ..._core.elementwise import convert
 from ..._core.layout import Shape, Strides
-from ..._core.values import Value, View
+from ..._core.ops import OPS
+from ..._core.values import Node, Scalar, Value, View
 from ..context import Context
 from .products.direct import THREADS, plan_direct, runs_along_k, share
 from .products.plans import STORES, SUBTRACTS, SYMMETRIC, WHOLE, Plan, Product, describe
 from .products.tiled import plan_tiled
+from .script import Routine, Script
 
 # With any extent up to the first, or both of the output's up to the second, most of a tile would be empty.
 _THIN_SIDE, _SMALL_SIDE = 4, 16
+_MULTIPLY = OPS["multiply"]
 
 
 def matmul(gpu: Context, a: Value, b: Value) -> View:
+    if len(a.shape) == 2 == len(b.shape) and 1 in (a.shape[0], b.shape[1]) and (product := _with_vector(gpu, a, b)):
+        return product
     a, b, dtype = gpu.resident(a), gpu.resident(b), a.dtype
-    if len(a.shape) == 2 == len(b.shape):
-        shape: Shape = (a.shape[0], b.shape[1])
-        if 1 in shape and (product := _with_vector(gpu, a, b, shape)):
-            return product
-    else:
-        shape = (*layout.broadcast_shapes(a.shape[:-2], b.shape[:-2]), a.shape[-2], b.shape[-1])
-    if 0 in shape:
-        return gpu.empty(shape, dtype)
-    if not a.shape[-1]:
-        return gpu.zeros(shape, dtype)
-    if dtype.itemsize < 4 and not _suits_direct(shape[-2], shape[-1], a.shape[-1]):
+    if 0 in a.shape or 0 in b.shape:
+        return gpu.zeros(_shape_of(a, b), dtype)
+    if dtype.itemsize < 4 and not _suits_direct(a.shape[-2], b.shape[-1], a.shape[-1]):
         # Wrapping commutes with sums and products, and a count of true pairs is below 2^31.
         return gpu.resident(convert(matmul(gpu, convert(a, dtypes.int32), convert(b, dtypes.int32)), dtype))
+    is_gram = a.storage is b.storage and a.coincides(b.transposed())
+    routine = gpu.plan(_routine, dtype, a.shape, a.strides, b.shape, b.strides, is_gram, _are_aligned(a, b))
+    return routine.run(a, b)[0]
 
-    out = gpu.empty(shape, dtype)
-    plan = plan_product(gpu, a, b, out, SYMMETRIC if _is_gram(a, b) else WHOLE, may_split=True)
+
+def _routine(
+    gpu: Context,
+    dtype: DType,
+    a_shape: Shape,
+    a_strides: Strides,
+    b_shape: Shape,
+    b_strides: Strides,
+    is_gram: bool,
+    aligned: bool,
+) -> Routine:
+    script = Script(gpu)
+    a, b = script.operand(a_shape, dtype, a_strides), script.operand(b_shape, dtype, b_strides)
+    return script.returning(_product(script, a, b, SYMMETRIC if is_gram else WHOLE, aligned))
+
+
+def multiply(script: Script, a: View, b: View) -> View:
+    """`a @ b` for views of a script's temporaries, neither of them empty."""
+    return _product(script, a, b, WHOLE, _are_aligned(a, b))
+
+
+def subtract_product(script: Script, target: View, a: View, b: View, triangle: int = WHOLE) -> None:
+    """`target -= a @ b` in floating point. They may share a storage if `target` shares no element with the others."""
+    if target.size:
+        _plan(script.gpu, a, b, target, triangle, False, _are_aligned(a, b)).record(script, a, b, target, SUBTRACTS)
+
+
+def one(gpu: Context, dtype: DType) -> View:
+    return gpu.upload(np.ones((1, 1), dtype), dtype)
+
+
+def _product(script: Script, a: View, b: View, triangle: int, aligned: bool) -> View:
+    gpu, dtype = script.gpu, a.dtype
+    out = script.empty(_shape_of(a, b), dtype)
+    plan = _plan(gpu, a, b, out, triangle, True, aligned)
     if plan.splits == 1:
-        plan.run(a, b, out)
+        plan.record(script, a, b, out, STORES)
     else:
-        partials = gpu.empty((plan.splits, *shape), dtype)
-        plan.run(a, b, partials)
-        adding, one = gpu.plan(_plan_sum, dtype, plan.splits, out.size)
-        adding.run(partials, one, out)
+        partials = script.empty((plan.splits, *out.shape), dtype)
+        plan.record(script, a, b, partials, STORES)
+        # The partial products are added up as a product with ones.
+        adding = plan_direct(gpu, dtype, Product(plan.splits, out.size, 1, 1, out.size, 0, 0, 1, 1), False)
+        adding.record(script, partials, script.constant(gpu.plan(one, dtype)), out, STORES)
     return out
 
 
-def subtract_product(gpu: Context, target: View, a: View, b: View) -> None:
-    """`target -= a @ b` in floating point. They may share a storage if `target` shares no element with the others."""
-    if target.size and a.shape[-1]:
-        plan_product(gpu, a, b, target, WHOLE, may_split=False).run(a, b, target, SUBTRACTS)
+def _shape_of(a: View, b: View) -> Shape:
+    return (*layout.broadcast_shapes(a.shape[:-2], b.shape[:-2]), a.shape[-2], b.shape[-1])
 
 
-def plan_product(gpu: Context, a: View, b: View, out: View, triangle: int, may_split: bool) -> Plan:
-    aligned = not (a.offset | b.offset) & 3
-    layouts = (a.shape, a.strides), (b.shape, b.strides), (out.shape, out.strides)
-    return gpu.plan(_plan, a.dtype, layouts, triangle, may_split, aligned)
+def _are_aligned(a: View, b: View) -> bool:
+    return not (a.offset | b.offset) & 3
 
 
-def _plan(
-    gpu: Context,
-    dtype: DType,
-    layouts: tuple[tuple[Shape, Strides], ...],
-    triangle: int,
-    may_split: bool,
-    aligned: bool,
-) -> Plan:
-    product = describe(*layouts)
+def _plan(gpu: Context, a: View, b: View, out: View, triangle: int, may_split: bool, aligned: bool) -> Plan:
+    dtype, product = a.dtype, describe((a.shape, a.strides), (b.shape, b.strides), (out.shape, out.strides))
     if dtype.itemsize < 4 or _suits_direct(product.rows, product.columns, product.depth):
         return plan_direct(gpu, dtype, product, may_split)
     # Matrices that were joined into one no longer have a diagonal.
-    if (product.rows, product.columns) != layouts[-1][0][-2:]:
+    if (product.rows, product.columns) != out.shape[-2:]:
         triangle = WHOLE
     return plan_tiled(gpu, dtype, product, triangle, may_split, aligned)
 
@@ -77,36 +100,49 @@ def _suits_direct(rows: int, columns: int, depth: int) -> bool:
     return min(rows, columns, depth) <= _THIN_SIDE or max(rows, columns) <= _SMALL_SIDE
 
 
-def _is_gram(a: View, b: View) -> bool:
-    return a.storage is b.storage and a.coincides(b.transposed())
+def _unscaled(value: Value) -> tuple[Value, tuple[float, ...]]:
+    """A deferred `number * matrix` as the matrix and the number, if the matrix is laid out as that value would be."""
+    if type(value) is Node and value.stored is None and value.signature.op is _MULTIPLY and value.dtype.kind == "f":
+        for matrix, number in (value.args, value.args[::-1]):
+            if type(matrix) is View and type(number) is Scalar and matrix.shape == value.shape and matrix.is_contiguous:
+                return matrix, (number.number.real,)
+    return value, ()
 
 
-def _plan_sum(gpu: Context, dtype: DType, splits: int, size: int) -> tuple[Plan, View]:
-    """Partial products are added up as a product with ones."""
-    return plan_direct(gpu, dtype, Product(splits, size, 1, 1, size, 0, 0, 1, 1), False), gpu.plan(_one, dtype)
-
-
-def _one(gpu: Context, dtype: DType) -> View:
-    return gpu.upload(np.ones(1, dtype), dtype)
-
-
-def _with_vector(gpu: Context, a: View, b: View, shape: Shape) -> View | None:
-    """A product with a vector, if one launch suits it. Loops over slices spend their time here, so it plans little."""
-    depth = a.shape[1]
+def _with_vector(gpu: Context, left: Value, right: Value) -> View | None:
+    """A product with a vector, unless it is very long. Loops over slices spend their time here, so it plans little."""
+    shape, depth, dtype = (left.shape[0], right.shape[1]), left.shape[1], left.dtype
+    matrix, scale = _unscaled(left if shape[1] == 1 else right)
+    a = gpu.resident(matrix)
     if shape[1] == 1:
+        b = gpu.resident(right)
         rows, (line, step), b_step = shape[0], a.strides, b.strides[0]
     else:
-        rows, (step, line), b_step, a, b = shape[1], b.strides, a.strides[1], b, a
+        b = gpu.resident(left)
+        rows, (step, line), b_step = shape[1], a.strides, b.strides[1]
     along_k = runs_along_k(rows, line, step)
     sizes = (rows - 1).bit_length(), (depth - 1).bit_length()
-    kernel, lanes, splits, span = gpu.plan(share, a.dtype, 1, 1, *sizes, along_k, True)
-    if splits > 1 or not 0 < depth <= span:
+    kernel, lanes, splits, span = gpu.plan(share, dtype, 1, 1, *sizes, along_k, True, bool(scale))
+    if not 0 < depth <= span:
         return None
-    out = gpu.empty(shape, a.dtype)
+    out = gpu.empty(shape if splits == 1 else (splits, rows), dtype)
     kernel.launch(
-        -(-rows * lanes // THREADS),
+        -(-rows * lanes // THREADS) * splits,
         [a, b, out],
-        *(depth, STORES, a.offset, b.offset, 0, 1, 0),
-        *(rows, 1, line, step, 0, b_step, 1, 0, 1, 0, 0, 0, rows, lanes, along_k),
+        *(depth, STORES, a.offset, b.offset, 0, splits, rows),
+        *(rows, 1, line, step, 0, b_step, 1, 0, 1, 0, 0, 0, rows, lanes, along_k, *scale),
+    )
+    return out if splits == 1 else _column_sums(gpu, out, shape)
+
+
+def _column_sums(gpu: Context, partials: View, shape: Shape) -> View:
+    (splits, size), dtype = partials.shape, partials.dtype
+    kernel, lanes, _, _ = gpu.plan(share, dtype, 1, 1, (size - 1).bit_length(), (splits - 1).bit_length(), False, False)
+    out = gpu.empty(shape, dtype)
+    kernel.launch(
+        -(-size * lanes // THREADS),
+        [partials, gpu.plan(one, dtype), out],
+        *(splits, STORES, 0, 0, 0, 1, 0),
+        *(size, 1, 1, size, 0, 0, 1, 0, 1, 0, 0, 0, size, lanes, False),
     )
     return out

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from enum import IntFlag
 from math import prod
 
+import numpy as np
+
 from ...._core import dtypes, memory
 from ...._core.dtypes import DType
-from ...._core.elementwise import apply
-from ...._core.ops import OPS
 from ...._core.values import Value, View
 from ...context import Context
 from ...runtime.kernel import Kernel
 from ..products.plans import WORK_AT_ONCE, cost_of
+from ..script import Member, Routine, Script
 
 # The bytes of a matrix that one thread can keep in registers.
 _REGISTER_BYTES = 256
@@ -61,12 +62,12 @@ def block_width(columns: View, panel: int) -> int:
 
 
 def as_stack(gpu: Context, matrices: Value) -> View:
-    return memory.reshaped(gpu.resident(matrices), (prod(matrices.shape[:-2]), *matrices.shape[-2:]))
-
-
-def adjoint(gpu: Context, stack: View) -> View:
-    """The conjugate transposes: a view if they are real."""
-    return (gpu.copy(apply(OPS["conj"], stack)) if stack.dtype.kind == "c" else stack).transposed()
+    view = gpu.resident(matrices)
+    if len(view.shape) == 2:
+        return view.restrided((1, *view.shape), (0, *view.strides))
+    return (
+        view if len(view.shape) == 3 else gpu.resident(memory.reshaped(view, (prod(view.shape[:-2]), *view.shape[-2:])))
+    )
 
 
 def _most_at_once(gpu: Context, dtype: DType, entry_steps: int) -> int:
@@ -82,17 +83,29 @@ def batch_parts(gpu: Context, stack: View, steps: int) -> list[slice]:
 
 
 def launch_in_parts(
-    gpu: Context, kernel: Kernel, groups: int, entry_steps: int, views: Sequence[View], *members: int
+    script: Script, kernel: Kernel, groups: int, entry_steps: int, views: Sequence[View], *members: Member
 ) -> None:
     """For a kernel whose last parameter is its first group. A workgroup does `entry_steps` on the first view."""
-    most = _most_at_once(gpu, views[0].dtype, entry_steps)
+    most = _most_at_once(script.gpu, views[0].dtype, entry_steps)
     for first in range(0, groups, most):
-        kernel.launch(min(most, groups - first), views, *members, first)
+        script.launch(kernel, min(most, groups - first), views, *members, first)
 
 
-def new_status(gpu: Context) -> View:
-    return gpu.zeros((1,), dtypes.uint32)
+def status_of(script: Script) -> View:
+    """The operand that `run_checked` adds after the others."""
+    return script.operand((1,), dtypes.uint32)
 
 
-def read_status(gpu: Context, status: View) -> Status:
-    return Status(gpu.download(status).item())
+def run_checked(gpu: Context, routine: Routine, *operands: View) -> tuple[list[View], int]:
+    """The results, and the flags of `Status` that the kernels raised."""
+    clear = gpu.plan(_clear_words)
+    status = clear.pop() if clear else gpu.upload(np.zeros(1, dtypes.uint32), dtypes.uint32)
+    results = routine.run(*operands, status)
+    if not (flags := gpu.download(status).item()):
+        clear.append(status)
+    return results, flags
+
+
+def _clear_words(gpu: Context) -> list[View]:
+    """A status that stayed clear serves again, which saves the dispatch that would clear it."""
+    return []

@@ -6,42 +6,41 @@ conquer, as in LAPACK's `syevd`. Both ways are backward stable, and first scale 
 infinity in a lower triangle raises LinAlgError. Only that status is read back, once.
 """
 
-from collections.abc import Sequence
-
 from ...._core import dtypes
-from ...._core.elementwise import as_dtype
+from ...._core.dtypes import DType
+from ...._core.layout import Shape, Strides
 from ...._core.values import Value, View
 from ...context import Context
-from .blocks import as_stack
-from .condense import apply_reflectors, condense, reflector_bytes
-from .exponents import scaled
-from .jacobi import diagonalise, largest_order
-from .spectral_stacks import in_pieces, normalise
-from .tridiagonal import padded_bytes, solve_tridiagonal
+from ..script import Routine, Script
+from .blocks import as_stack, run_checked, status_of
+from .condense import apply_reflectors, condense
+from .copies import Effect, assign_real, copy, normalise
+from .jacobi import check_convergence, diagonalise, largest_order
+from .tridiagonal import solve_tridiagonal
 
 
 def eigh(gpu: Context, matrices: Value, vectors: bool) -> tuple[View, View | None]:
     shape, dtype = matrices.shape, matrices.dtype
     if not matrices.size:
         return gpu.empty(shape[:-1], dtypes.real_of(dtype)), gpu.empty(shape, dtype) if vectors else None
-    stack, order = as_stack(gpu, matrices), shape[-1]
-    results: Sequence[View]
-    if order <= largest_order(gpu, dtype):
-        results = diagonalise(gpu, stack, hermitian=True, vectors=vectors)
-    else:
-        bytes_each = max(padded_bytes(gpu, order, dtype), reflector_bytes(order, dtype))
-        results = in_pieces(gpu, stack, bytes_each, lambda piece: _by_tridiagonal(gpu, piece, vectors))
+    stack = as_stack(gpu, matrices)
+    results, status = run_checked(gpu, gpu.plan(_routine, dtype, stack.shape, stack.strides, vectors), stack)
+    check_convergence(status, "Eigenvalues")
     return results[0].in_shape(shape[:-1]), results[1].in_shape(shape) if vectors else None
 
 
-def _by_tridiagonal(gpu: Context, stack: View, vectors: bool) -> list[View]:
-    work = gpu.empty(stack.shape, stack.dtype)
-    exponents = normalise(gpu, stack, work, hermitian=True)
-    band, reflectors = condense(gpu, work[:, None])
-    scaled_values, band_vectors = solve_tridiagonal(gpu, band, "Eigenvalues")
-    values = gpu.resident(scaled(scaled_values, exponents))
+def _routine(gpu: Context, dtype: DType, shape: Shape, strides: Strides, vectors: bool) -> Routine:
+    script = Script(gpu)
+    stack, status = script.operand(shape, dtype, strides), status_of(script)
+    if shape[2] <= largest_order(gpu, dtype):
+        return script.returning(*diagonalise(script, stack, status, hermitian=True, vectors=vectors))
+    work = script.empty(shape, dtype)
+    exponents = normalise(script, stack, work, status, hermitian=True)
+    band, reflectors = condense(script, work[:, None])
+    scaled_values, band_vectors = solve_tridiagonal(script, band, status)
+    values = copy(script, scaled_values[:, None], Effect.SCALE_UP, exponents)
     if not vectors:
-        return [values]
-    gpu.assign(work, as_dtype(band_vectors, work.dtype))
-    apply_reflectors(gpu, reflectors, work[:, None])
-    return [values, work]
+        return script.returning(values)
+    assign_real(script, work, band_vectors)
+    apply_reflectors(script, reflectors, work[:, None])
+    return script.returning(values, work)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from ...._core import dtypes
 from ...._core.dtypes import DType
-from ...._core.elementwise import apply
-from ...._core.ops import OPS
 from ...._core.values import View
 from ...context import Context
-from ..matmul import matmul, subtract_product
-from .blocks import adjoint, launch_in_parts, register_entries
+from ..matmul import multiply, subtract_product
+from ..script import Script
+from .blocks import launch_in_parts, register_entries
+from .copies import adjoint, flip
 
 _THREADS = 256
 _MAX_WIDTH = 64
@@ -56,13 +56,13 @@ def fits_one_tile(gpu: Context, panel: View) -> bool:
     return panel.shape[1] <= gpu.plan(_tiling, panel.dtype, *panel.shape[1:]).height
 
 
-def _launch(gpu: Context, template: str, v: View, top: View, third: View, columns: int, *own: int) -> None:
-    count, rows, reflectors = v.shape
+def _launch(script: Script, template: str, v: View, top: View, third: View, columns: int, *own: int) -> None:
+    gpu, (count, rows, reflectors) = script.gpu, v.shape
     tiling = gpu.plan(_tiling, v.dtype, rows, columns)
     tiles = -(-rows // tiling.height)
     kernel = gpu.kernel(template, T=v.dtype, threads=_THREADS, each=tiling.each, lines=tiling.lines)
     launch_in_parts(
-        gpu,
+        script,
         kernel,
         -(-count * tiles // tiling.slots),
         2 * _THREADS * tiling.each * reflectors,
@@ -73,41 +73,43 @@ def _launch(gpu: Context, template: str, v: View, top: View, third: View, column
     )
 
 
-def reflect(gpu: Context, panel: View, r: View) -> list[View]:
+def reflect(script: Script, panel: View, r: View) -> list[View]:
     """Writes the panel's R to `r`. Returns the reflectors of each level of the tree; the first replace the panel."""
     count, rows, columns = panel.shape
-    height = gpu.plan(_tiling, panel.dtype, rows, columns).height
+    height = script.gpu.plan(_tiling, panel.dtype, rows, columns).height
     # A short last tile has fewer rows of R. Padding them with zeros would spoil Q if the rank is deficient.
     stacked_rows = rows // height * columns + min(rows % height, columns)
-    top = r if rows <= height else gpu.empty((count, stacked_rows, columns), panel.dtype)
-    _launch(gpu, "linalg/qr_reflect", panel, top, top, columns, False)
-    return [panel] if top is r else [panel, *reflect(gpu, top, r)]
+    top = r if rows <= height else script.empty((count, stacked_rows, columns), panel.dtype)
+    _launch(script, "linalg/qr_reflect", panel, top, top, columns, False)
+    return [panel] if top is r else [panel, *reflect(script, top, r)]
 
 
-def expand(gpu: Context, levels: list[View], q: View) -> None:
+def expand(script: Script, levels: list[View], q: View) -> None:
     """Writes the first columns of Q, and uses up `levels`. Unless there is one level, `q` is as wide as they are."""
     top = None
     for level in reversed(levels):
         out = q if level is levels[0] else level
         _launch(
-            gpu, "linalg/qr_expand", level, top or level, out, q.shape[2], top is None, out.offset, *out.strides[:2]
+            script, "linalg/qr_expand", level, top or level, out, q.shape[2], top is None, out.offset, *out.strides[:2]
         )
         top = level
 
 
-def _invert(gpu: Context, block: View, rebuilds: bool, writes_diagonal: bool) -> tuple[View, View]:
+def _invert(script: Script, block: View, rebuilds: bool, writes_diagonal: bool) -> tuple[View, View]:
     """The middle factor and the signs of shaders/linalg/qr_middle.wgsl."""
-    count, _, size = block.shape
-    middle = gpu.empty((count, size, size), block.dtype)
-    signs = gpu.empty((count, size), dtypes.real_of(block.dtype))
+    gpu, (count, _, size) = script.gpu, block.shape
+    middle = script.empty((count, size, size), block.dtype)
+    signs = script.empty((count, size), dtypes.real_of(block.dtype))
     kernel = gpu.kernel("linalg/qr_middle", T=block.dtype, each=gpu.plan(panel_width, block.dtype))
-    kernel.launch(count, [block, middle, signs], size, block.offset, *block.strides[:2], rebuilds, writes_diagonal)
+    script.launch(
+        kernel, count, [block, middle, signs], size, block.offset, *block.strides[:2], rebuilds, writes_diagonal
+    )
     return middle, signs
 
 
-def lapack_signs(gpu: Context, q: View) -> View:
+def lapack_signs(script: Script, q: View) -> View:
     """The signs that turn the columns of a tree's Q, and the rows of its R, into those of plain Householder QR."""
-    return _invert(gpu, q, rebuilds=True, writes_diagonal=False)[1]
+    return _invert(script, q, rebuilds=True, writes_diagonal=False)[1]
 
 
 class BlockReflector(NamedTuple):
@@ -116,20 +118,20 @@ class BlockReflector(NamedTuple):
     vectors: View
     middle: View
 
-    def apply(self, gpu: Context, target: View, inverse: bool) -> None:
+    def apply(self, script: Script, target: View, inverse: bool) -> None:
         """Multiplies `target` from the left, in place."""
-        products = matmul(gpu, adjoint(gpu, self.vectors), target)
-        middle = adjoint(gpu, self.middle) if inverse else self.middle
-        subtract_product(gpu, target, self.vectors, matmul(gpu, middle, products))
+        products = multiply(script, adjoint(script, self.vectors), target)
+        middle = adjoint(script, self.middle) if inverse else self.middle
+        subtract_product(script, target, self.vectors, multiply(script, middle, products))
 
 
-def block_reflector(gpu: Context, panel: View, r: View) -> BlockReflector:
+def block_reflector(script: Script, panel: View, r: View) -> BlockReflector:
     """The complete Q of a panel that is not wide, whose place its vectors take. Writes R to `r`."""
-    if fits_one_tile(gpu, panel):
-        gram = gpu.empty(r.shape, r.dtype)
-        _launch(gpu, "linalg/qr_reflect", panel, r, gram, panel.shape[2], True)
-        return BlockReflector(panel, _invert(gpu, gram, rebuilds=False, writes_diagonal=False)[0])
-    expand(gpu, reflect(gpu, panel, r), panel)
-    middle, signs = _invert(gpu, panel, rebuilds=True, writes_diagonal=True)
-    gpu.assign(r, apply(OPS["multiply"], r, signs[:, :, None]))
+    if fits_one_tile(script.gpu, panel):
+        gram = script.empty(r.shape, r.dtype)
+        _launch(script, "linalg/qr_reflect", panel, r, gram, panel.shape[2], True)
+        return BlockReflector(panel, _invert(script, gram, rebuilds=False, writes_diagonal=False)[0])
+    expand(script, reflect(script, panel, r), panel)
+    middle, signs = _invert(script, panel, rebuilds=True, writes_diagonal=True)
+    flip(script, r, signs[:, :, None])
     return BlockReflector(panel, middle)

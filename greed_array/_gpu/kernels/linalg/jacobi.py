@@ -11,7 +11,8 @@ from ...._core import dtypes
 from ...._core.dtypes import DType
 from ...._core.values import View
 from ...context import Context
-from .blocks import launch_in_parts
+from ..script import Script
+from .blocks import Status, launch_in_parts
 
 MAX_SWEEPS = 60
 _PAIRS = 64
@@ -20,7 +21,6 @@ _HALVES = (8, 16, 32)
 _MAX_THREADS = 256
 # The steps of all a workgroup's entries through all sweeps, over the cube of its kernel's half order.
 _STEPS_OF_A_CUBE = 128
-_NOT_FINITE = 2
 
 
 def largest_order(gpu: Context, dtype: DType) -> int:
@@ -35,32 +35,31 @@ def _largest_order(gpu: Context, dtype: DType) -> int:
     return 2 * min(int(blocks**0.5), _HALVES[-1])
 
 
-def diagonalise(
-    gpu: Context, stack: View, hermitian: bool, vectors: bool, full: bool = False, subject: str = ""
-) -> list[View]:
-    """The values, and with `vectors` the eigenvectors, or U and Vh. No matrix may be wide.
+def check_convergence(status: int, subject: str) -> None:
+    if status:
+        cause = ": the input holds NaN or infinity" if status & Status.NOT_A_NUMBER else ""
+        raise LinAlgError(f"{subject} did not converge{cause}")
 
-    A failure is a LinAlgError about `subject`, which by default is what is computed here.
-    """
-    (count, rows, columns), dtype = stack.shape, stack.dtype
+
+def diagonalise(
+    script: Script, stack: View, status: View, hermitian: bool, vectors: bool, full: bool = False
+) -> list[View]:
+    """The values, and with `vectors` the eigenvectors, or U and Vh. No matrix may be wide."""
+    gpu, (count, rows, columns), dtype = script.gpu, stack.shape, stack.dtype
     half = (rows + 1) // 2
     capacity = min(next(each for each in _HALVES if each >= half), largest_order(gpu, dtype) // 2)
     threads = min(capacity**2, _MAX_THREADS)
     slots = max(min(threads // half**2, _PAIRS // half), 1)
     left_columns = rows if full else columns
     shapes = [(count, rows, left_columns), (count, columns, columns)][: vectors * (2 - hermitian)]
-    results = [gpu.empty((count, columns), dtypes.real_of(dtype)), *(gpu.empty(shape, dtype) for shape in shapes)]
+    results = [script.empty((count, columns), dtypes.real_of(dtype)), *(script.empty(shape, dtype) for shape in shapes)]
     groups = -(-count // slots) * max(len(shapes), 1)
-    status = gpu.empty((groups,), dtypes.uint32)
 
     kernel = gpu.kernel(
         "spectra/jacobi", T=dtype, hermitian=hermitian, threads=threads, blocks=capacity**2, pairs=_PAIRS
     )
     # A factor that is not wanted is not written, so any buffer stands in for it.
     buffers = [stack, *results, *results[:1] * (3 - len(results)), status]
-    sizes = (count, rows, columns, half, slots, len(shapes), left_columns, MAX_SWEEPS, stack.offset, *stack.strides)
-    launch_in_parts(gpu, kernel, groups, _STEPS_OF_A_CUBE * capacity**3, buffers, *sizes)
-    if worst := gpu.download(status).max():
-        cause = ": the input holds NaN or infinity" if worst == _NOT_FINITE else ""
-        raise LinAlgError(f"{subject or ('Eigenvalues' if hermitian else 'SVD')} did not converge{cause}")
+    sizes = (count, rows, columns, half, slots, len(shapes), left_columns, MAX_SWEEPS, stack, *stack.strides)
+    launch_in_parts(script, kernel, groups, _STEPS_OF_A_CUBE * capacity**3, buffers, *sizes)
     return results

@@ -12,13 +12,16 @@ from numpy.linalg import LinAlgError
 from ...._core import dtypes
 from ...._core.dtypes import DType
 from ...._core.elementwise import apply, full
+from ...._core.layout import Shape, Strides
 from ...._core.ops import OPS
 from ...._core.values import Value, View
 from ...context import Context
 from ...runtime.kernel import Kernel
-from .blocks import Status, as_stack, batch_parts, block_width, bucket, new_status, read_status, register_entries
+from ..matmul import subtract_product
+from ..script import Routine, Script
+from .blocks import Status, as_stack, batch_parts, block_width, bucket, register_entries, run_checked, status_of
+from .copies import assign, copy
 from .exponents import balanced, column_exponents, middle_exponents, scaled
-from .script import Script
 from .triangular import MAX_ROWS, solve_lower, solve_upper, substitute
 
 _THREADS = 256
@@ -55,10 +58,9 @@ def solve(gpu: Context, matrices: Value, right_sides: Value) -> View:
         # Overflow or underflow may be to blame, so try again with every row and column near 1.
         of_rows, of_columns = _equilibration(gpu, stack)
         of_sides = middle_exponents(gpu, sides, of_rows)
-        solutions, status = _solve(
-            gpu, balanced(stack, of_rows, of_columns), gpu.copy(balanced(sides, of_rows, of_sides))
-        )
-        if Status.FAILED in status:
+        stack, sides = gpu.copy(balanced(stack, of_rows, of_columns)), gpu.copy(balanced(sides, of_rows, of_sides))
+        solutions, status = _solve(gpu, stack, sides)
+        if status & Status.FAILED:
             raise LinAlgError("Singular matrix")
         solutions = gpu.copy(scaled(solutions, apply(OPS["subtract"], of_sides, of_columns.transposed())))
     return solutions.in_shape(right_sides.shape)
@@ -73,7 +75,7 @@ def determinant(gpu: Context, matrices: Value, logarithm: bool) -> tuple[View, V
     of_rows, of_columns = _equilibration(gpu, stack)
     work = gpu.empty(stack.shape, dtype).transposed()
     gpu.assign(work, balanced(stack, of_rows, of_columns))
-    parities = _eliminate(gpu, work, work[:, :, :0]).parities
+    (parities,) = gpu.plan(_reducing, dtype, stack.shape).run(work)
     signs, magnitudes = gpu.empty(batch, dtype), gpu.empty(batch, real)
     lanes = 1 if size <= _FEW_PIVOTS else min(bucket(size) // 4, _THREADS)
     gpu.kernel("linalg/lu_determinant", T=dtype, threads=_THREADS).launch(
@@ -92,45 +94,51 @@ def _equilibration(gpu: Context, stack: View) -> tuple[View, View]:
     return of_rows, column_exponents(gpu, stack, of_rows)
 
 
-def _solve(gpu: Context, stack: Value, sides: View) -> tuple[View, Status]:
-    (count, size, columns), dtype = sides.shape, sides.dtype
+def _solve(gpu: Context, stack: View, sides: View) -> tuple[View, int]:
+    routine = gpu.plan(_solving, stack.dtype, sides.shape, stack.strides, sides.strides)
+    (solutions,), status = run_checked(gpu, routine, stack, sides)
+    return solutions, status
+
+
+def _solving(gpu: Context, dtype: DType, shape: Shape, stack_strides: Strides, side_strides: Strides) -> Routine:
+    script, (count, size, columns) = Script(gpu), shape
+    stack = script.operand((count, size, size), dtype, stack_strides)
+    sides, status = script.operand(shape, dtype, side_strides), status_of(script)
     # As further columns of the matrix, the sides cost no dispatches of their own, but must be copied out again.
     joins = size > _MAX_PANEL and (stack.size + sides.size) * dtype.itemsize <= gpu.max_bytes
-    work = gpu.empty((count, size + joins * columns, size), dtype).transposed()
-    gpu.assign(work[:, :, :size], stack)
-    solutions = work[:, :, size:] if joins else gpu.empty(sides.shape, dtype)
-    if columns:
-        gpu.assign(solutions, sides)
-    status = _eliminate(gpu, work, work[:, :, :0] if joins else solutions).status
-    return gpu.copy(solutions) if joins else solutions, read_status(gpu, status)
+    work = script.empty((count, size + joins * columns, size), dtype).transposed()
+    assign(script, work[:, :, :size], stack)
+    solutions = assign(script, work[:, :, size:], sides) if joins else copy(script, sides)
+    _eliminate(script, work, work[:, :, :0] if joins else solutions, status)
+    return script.returning(copy(script, solutions) if joins else solutions)
 
 
-def _eliminate(gpu: Context, work: View, apart: View) -> _Records:
-    """Leaves U in the square part of the column-major `work`, and solutions in its other columns and in `apart`."""
-    count, size, columns = work.shape
-    moves = gpu.empty((count, min(size, _MAX_PANEL), 2), dtypes.uint32)
-    records = _Records(moves, gpu.empty((count,), dtypes.uint32), new_status(gpu))
-    gpu.plan(_plan, work.dtype, count, size, columns, apart.shape[2]).run(work, apart, *records)
-    return records
-
-
-def _plan(gpu: Context, dtype: DType, count: int, size: int, columns: int, columns_apart: int) -> Script:
+def _reducing(gpu: Context, dtype: DType, shape: Shape) -> Routine:
+    """Leaves U in its column-major operand, which starts its buffer, and returns the parities."""
     script = Script(gpu)
-    work = script.operand((count, columns, size), dtype).transposed()
-    apart = script.operand((count, size, columns_apart), dtype)
-    moves, parities, status = (script.operand((count,), dtypes.uint32) for _ in _Records._fields)
-    widest = work if columns >= columns_apart else apart
-    for part in batch_parts(gpu, widest[:, :MAX_ROWS], min(size, MAX_ROWS)):
-        _Elimination(gpu, script, _Records(moves, parities[part], status), dtype, size).reduce(work[part], apart[part])
+    work = script.operand(shape, dtype).transposed()
+    return script.returning(_eliminate(script, work, work[:, :, :0], script.empty((1,), dtypes.uint32)))
+
+
+def _eliminate(script: Script, work: View, apart: View, status: View) -> View:
+    """Leaves U in the square part of the column-major `work`, and solutions in its other columns and in `apart`.
+
+    Returns the parity of each matrix's interchanges.
+    """
+    count, size, columns = work.shape
+    moves = script.empty((count, min(size, _MAX_PANEL), 2), dtypes.uint32)
+    parities = script.empty((count,), dtypes.uint32)
+    widest = work if columns >= apart.shape[2] else apart
+    for part in batch_parts(script.gpu, widest[:, :MAX_ROWS], min(size, MAX_ROWS)):
+        _Elimination(script, _Records(moves, parities[part], status), work.dtype, size).reduce(work[part], apart[part])
         for sides in (work[part, :, size:], apart[part]):
-            solve_upper(gpu, script, work[part, :, :size], sides)
-    return script
+            solve_upper(script, work[part, :, :size], sides)
+    return parities
 
 
 class _Elimination(NamedTuple):
     """Writes the script for matrices of order `size`. Every view that it takes starts in the row of the next pivot."""
 
-    gpu: Context
     script: Script
     records: _Records
     dtype: DType
@@ -147,10 +155,10 @@ class _Elimination(NamedTuple):
                 self._factorise(work[:, :, :taken])
             for rest in (work[:, :, taken:], apart):
                 if is_block:
-                    solve_lower(self.gpu, self.script, lower, rest[:, :taken], unit_diagonal=True)
+                    solve_lower(self.script, lower, rest[:, :taken], unit_diagonal=True)
                 else:
                     self._carry(lower, rest)
-                self.script.subtract(rest[:, taken:], work[:, taken:, :taken], rest[:, :taken])
+                subtract_product(self.script, rest[:, taken:], work[:, taken:, :taken], rest[:, :taken])
             work, apart = work[:, taken:, taken:], apart[:, taken:]
 
     def _take_block(self, work: View, apart: View, end: int) -> None:
@@ -162,12 +170,12 @@ class _Elimination(NamedTuple):
             self._factorise(work[:, start:, own])
             self._carry(lower, work[:, start:], range(stop, end))
             self._carry(lower, apart[:, start:], range(0))
-            self.script.subtract(work[:, stop:, stop:end], work[:, stop:, own], work[:, own, stop:end])
+            subtract_product(self.script, work[:, stop:, stop:end], work[:, stop:, own], work[:, own, stop:end])
             start = stop
 
     def _carry(self, lower: View, rest: View, solved: range | None = None) -> None:
         """Makes the last panel's interchanges in other columns, and finds their entries of U."""
-        substitute(self.gpu, self.script, lower, rest[:, : lower.shape[1]], True, self.records.moves, solved)
+        substitute(self.script, lower, rest[:, : lower.shape[1]], True, self.records.moves, solved)
 
     def _factorise(self, panel: View) -> None:
         (count, rows, columns), parities = panel.shape, self.records.parities
@@ -185,7 +193,7 @@ class _Elimination(NamedTuple):
 
     def _panel_for(self, rows: int) -> _Panel:
         rows_each = bucket(-(-rows // _THREADS), least=1)
-        return self.gpu.plan(_plan_panel, self.dtype, rows_each, min(bucket(self.size), _MAX_PANEL))
+        return self.script.gpu.plan(_plan_panel, self.dtype, rows_each, min(bucket(self.size), _MAX_PANEL))
 
 
 def _plan_panel(gpu: Context, dtype: DType, rows_each: int, most_columns: int) -> _Panel:

@@ -8,21 +8,21 @@ divide and conquer. Both ways are backward stable, square nothing, and first sca
 or infinity raises LinAlgError. Only that status is read back, once.
 """
 
-from collections.abc import Sequence
 from typing import Literal
 
-from ...._core import dtypes, ops
-from ...._core.elementwise import apply, as_dtype
+from ...._core import dtypes
+from ...._core.dtypes import DType
+from ...._core.layout import Shape, Strides
 from ...._core.values import Value, View
 from ...context import Context
-from ..matmul import matmul
-from .blocks import adjoint, as_stack
-from .condense import apply_reflectors, condense, reflector_bytes
-from .exponents import scaled
-from .jacobi import diagonalise, largest_order
-from .qr import qr
-from .spectral_stacks import in_pieces, normalise
-from .tridiagonal import padded_bytes, solve_tridiagonal
+from ..matmul import multiply, one, subtract_product
+from ..script import Routine, Script
+from .blocks import as_stack, run_checked, status_of
+from .condense import apply_reflectors, condense
+from .copies import Effect, adjoint, assign, assign_real, copy, flip, normalise
+from .jacobi import check_convergence, diagonalise, largest_order
+from .qr import factorise, qr
+from .tridiagonal import solve_tridiagonal
 
 # Up to this many rows, or twice the columns, rotating a matrix padded to a square costs less than QR.
 _FEW_ROWS = 16
@@ -48,70 +48,80 @@ def svd(gpu: Context, matrices: Value, vectors: bool, full: bool) -> tuple[View 
         return left, values, right and right.in_shape(right_shape)
 
     stack = as_stack(gpu, matrices)
-    values, *factors = _not_wide(gpu, stack.transposed() if rows < columns else stack, vectors, full)
+    routine = gpu.plan(_routine, stack.dtype, stack.shape, stack.strides, vectors, full)
+    (values, *factors), status = run_checked(gpu, routine, stack)
+    check_convergence(status, "SVD")
     values = values.in_shape((*batch, rank))
-    if not vectors:
-        return None, values, None
-    if rows < columns:
+    return (
+        (factors[0].in_shape(left_shape), values, factors[1].in_shape(right_shape)) if vectors else (None, values, None)
+    )
+
+
+def _routine(gpu: Context, dtype: DType, shape: Shape, strides: Strides, vectors: bool, full: bool) -> Routine:
+    script, is_wide = Script(gpu), shape[1] < shape[2]
+    stack, status = script.operand(shape, dtype, strides), status_of(script)
+    values, *factors = _not_wide(script, stack.transposed() if is_wide else stack, status, vectors, full)
+    if is_wide:
         factors = [factor.transposed() for factor in reversed(factors)]
-    left, right = map(gpu.contiguous, factors)
-    return left.in_shape(left_shape), values, right.in_shape(right_shape)
+    return script.returning(values, *[each if each.is_contiguous else copy(script, each) for each in factors])
 
 
-def _not_wide(gpu: Context, stack: View, vectors: bool, full: bool) -> Sequence[View]:
-    """The singular values, and with `vectors` U and Vh."""
-    (_, rows, columns), dtype = stack.shape, stack.dtype
-    if rows <= min(largest_order(gpu, dtype), max(2 * columns, _FEW_ROWS)):
-        return diagonalise(gpu, stack, hermitian=False, vectors=vectors, full=full)
+def _not_wide(script: Script, stack: View, status: View, vectors: bool, full: bool) -> list[View]:
+    """The singular values, contiguous, and with `vectors` U and Vh."""
+    _, rows, columns = stack.shape
+    if rows <= min(largest_order(script.gpu, stack.dtype), max(2 * columns, _FEW_ROWS)):
+        return diagonalise(script, stack, status, hermitian=False, vectors=vectors, full=full)
     if rows > columns:
-        return _by_qr(gpu, stack, vectors, full)
-    bytes_each = max(padded_bytes(gpu, 2 * rows, dtype), 2 * reflector_bytes(rows, dtype))
-    return in_pieces(gpu, stack, bytes_each, lambda piece: _by_bidiagonal(gpu, piece, vectors))
+        return _by_qr(script, stack, status, vectors, full)
+    return _by_bidiagonal(script, stack, status, vectors)
 
 
-def _by_qr(gpu: Context, stack: View, vectors: bool, full: bool) -> list[View]:
-    columns = stack.shape[-1]
-    work = gpu.empty(stack.shape, stack.dtype)
-    exponents = normalise(gpu, stack, work, hermitian=False)
-    q, r = qr(gpu, work, "r" if not vectors else "complete" if full else "reduced")
-    scaled_values, *factors = _not_wide(gpu, r[:, :columns], vectors, full=False)
-    values = gpu.resident(scaled(scaled_values, exponents))
-    if q is None:
+def _by_qr(script: Script, stack: View, status: View, vectors: bool, full: bool) -> list[View]:
+    count, rows, columns = stack.shape
+    work = script.empty(stack.shape, stack.dtype)
+    exponents = normalise(script, stack, work, status)
+    r, *q = factorise(script, work, rows if vectors and full else columns, vectors)
+    values, *factors = _not_wide(script, r[:, :columns], status, vectors, full=False)
+    values = values.in_shape((count, 1, columns))
+    assign(script, values, values, Effect.SCALE_UP, exponents)
+    if not vectors:
         return [values]
-    left = matmul(gpu, q[..., :columns], factors[0])
+    left = multiply(script, q[0][..., :columns], factors[0])
     if full:
-        gpu.assign(q[..., :columns], left)
-    return [values, q if full else left, factors[1]]
+        assign(script, q[0][..., :columns], left)
+    return [values, q[0] if full else left, factors[1]]
 
 
-def _by_bidiagonal(gpu: Context, stack: View, vectors: bool) -> list[View]:
+def _by_bidiagonal(script: Script, stack: View, status: View, vectors: bool) -> list[View]:
     count, order, _ = stack.shape
-    work = gpu.empty((count, 2, order, order), stack.dtype)
-    exponents = normalise(gpu, stack, work[:, 0], hermitian=False)
-    gpu.assign(work[:, 1], adjoint(gpu, work[:, 0]))
-    band, reflectors = condense(gpu, work)
-    eigenvalues, eigenvectors = solve_tridiagonal(gpu, band, "SVD")
+    work = script.empty((count, 2, order, order), stack.dtype)
+    exponents = normalise(script, stack, work[:, 0], status)
+    assign(script, work[:, 1], work[:, 0].transposed(), Effect.CONJUGATE)
+    band, reflectors = condense(script, work)
+    eigenvalues, eigenvectors = solve_tridiagonal(script, band, status)
 
     # The eigenvalues are plus and minus the singular values. Half the difference is never negative.
-    spread = apply(ops.OPS["subtract"], eigenvalues[:, : order - 1 : -1], eigenvalues[:, :order])
-    values = gpu.resident(scaled(spread, apply(ops.OPS["subtract"], exponents, 1.0)))
+    spread, unit = eigenvalues[:, None, : order - 1 : -1], script.constant(script.gpu.plan(one, band.dtype))
+    subtract_product(script, spread, unit, eigenvalues[:, None, :order])
+    values = copy(script, spread, Effect.SCALE_UP, exponents, level=1)
     if not vectors:
         return [values]
-    upper = eigenvectors[..., : order - 1 : -1]
     # The odd entries of an eigenvector are v and the even ones u, which is the order of the reflectors' sides.
-    matrix_stride, row_stride, column_stride = upper.strides
-    halves = upper.restrided(work.shape, (matrix_stride, -row_stride, 2 * row_stride, column_stride), row_stride)
-    gpu.assign(work, as_dtype(_orthonormalised(gpu, halves), work.dtype))
-    apply_reflectors(gpu, reflectors, work)
-    return [values, work[:, 1], adjoint(gpu, work[:, 0])]
+    halves = script.empty(work.shape, band.dtype)
+    for side in range(2):
+        assign(script, halves[:, side], eigenvectors[:, 1 - side :: 2, : order - 1 : -1])
+    stacked = 2 * count, order, order
+    assign_real(script, work.in_shape(stacked), _orthonormalised(script, halves.in_shape(stacked)))
+    apply_reflectors(script, reflectors, work)
+    return [values, work[:, 1], adjoint(script, work[:, 0])]
 
 
-def _orthonormalised(gpu: Context, halves: View) -> Value:
+def _orthonormalised(script: Script, halves: View) -> View:
     """The halves of the eigenvectors of two values s > t are orthogonal only to within eps * norm / s.
 
     QR, in descending order, moves the vector of t by that much, which changes the product by at most eps * norm. It
     also completes the basis where the values are zero.
     """
-    q, r = qr(gpu, halves, "reduced")
-    signs = apply(ops.OPS["copysign"], 1.0, r.diagonal()[..., None, :])
-    return apply(ops.OPS["multiply"], q, signs)
+    r, q = factorise(script, halves, halves.shape[2], wants_q=True)
+    flip(script, q, r.diagonal()[:, None, :])
+    return q

@@ -1,8 +1,8 @@
 """Triangular solves, for a script: a block of rows at a time, and a matrix product that updates those after it."""
 
 from ...._core.values import View
-from ...context import Context
-from .script import Script
+from ..matmul import subtract_product
+from ..script import Script
 
 # The most rows that one dispatch solves: a thread takes each.
 MAX_ROWS = 256
@@ -11,21 +11,20 @@ _MAX_SLOTS = 64
 _AHEAD = 8
 
 
-def solve_lower(gpu: Context, script: Script, lower: View, sides: View, unit_diagonal: bool) -> None:
+def solve_lower(script: Script, lower: View, sides: View, unit_diagonal: bool) -> None:
     """Overwrites `sides` with the solutions. Reads only the lower triangles."""
     for start in range(0, sides.shape[1], MAX_ROWS):
         block, below = slice(start, start + MAX_ROWS), slice(start + MAX_ROWS, None)
-        substitute(gpu, script, lower[:, block, block], sides[:, block], unit_diagonal)
-        script.subtract(sides[:, below], lower[:, below, block], sides[:, block])
+        substitute(script, lower[:, block, block], sides[:, block], unit_diagonal)
+        subtract_product(script, sides[:, below], lower[:, below, block], sides[:, block])
 
 
-def solve_upper(gpu: Context, script: Script, upper: View, sides: View) -> None:
+def solve_upper(script: Script, upper: View, sides: View) -> None:
     """As `solve_lower`: with its rows and columns reversed, an upper triangle is a lower one."""
-    solve_lower(gpu, script, upper[:, ::-1, ::-1], sides[:, ::-1], unit_diagonal=False)
+    solve_lower(script, upper[:, ::-1, ::-1], sides[:, ::-1], unit_diagonal=False)
 
 
 def substitute(
-    gpu: Context,
     script: Script,
     lower: View,
     sides: View,
@@ -37,7 +36,7 @@ def substitute(
 
     With `solved`, the other columns only take the moves, but for the panel's own, which come just before those.
     """
-    count, size, columns = sides.shape
+    gpu, (count, size, columns) = script.gpu, sides.shape
     if not columns:
         return
     each = 1 if columns < 4 or gpu.emulates(sides.dtype) else min(32 // sides.dtype.itemsize, 8)

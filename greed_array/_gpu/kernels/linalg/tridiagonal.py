@@ -8,7 +8,8 @@ from ...._core import dtypes
 from ...._core.dtypes import DType
 from ...._core.values import View
 from ...context import Context
-from ..matmul import matmul
+from ..matmul import multiply
+from ..script import Script
 from .blocks import launch_in_parts
 from .jacobi import diagonalise, largest_order
 
@@ -21,43 +22,34 @@ _FIELDS = 7
 _TERM_STEPS, _ITERATIONS = 8, 16
 
 
-def padded_bytes(gpu: Context, order: int, dtype: DType) -> int:
-    """The size of the largest buffer that one problem of this order takes."""
-    real = dtypes.real_of(dtype)
-    leaf, levels = _division(gpu, order, real)
-    return (leaf << levels) ** 2 * real.itemsize
-
-
 def _division(gpu: Context, order: int, dtype: DType) -> tuple[int, int]:
     """The order of the leaves, and the number of levels above them."""
     levels = ((order - 1) // min(_LEAF, largest_order(gpu, dtype))).bit_length()
     return -(-order >> levels), levels
 
 
-def solve_tridiagonal(gpu: Context, band: View, subject: str) -> tuple[View, View]:
-    """Ascending eigenvalues, and eigenvectors as columns, of a band from `condense`. Neither need be contiguous."""
-    (count, _, order), dtype = band.shape, band.dtype
+def solve_tridiagonal(script: Script, band: View, status: View) -> tuple[View, View]:
+    """Ascending eigenvalues, and eigenvectors as columns, of a finite band. Neither need be contiguous."""
+    gpu, (count, _, order), dtype = script.gpu, band.shape, band.dtype
     width, levels = _division(gpu, order, dtype)
     padded = width << levels
     poles = count * padded
-    leaves = gpu.empty((count << levels, width, width), dtype)
+    leaves = script.empty((count << levels, width, width), dtype)
     # The parts of the entries were scaled to below 4, and tearing at most triples a norm.
     filler = 32.0 * order
-    gpu.kernel("spectra/tear", T=dtype, threads=_THREADS).launch(
-        -(-leaves.size // _THREADS), [band, leaves], leaves.size, order, padded, width, filler
-    )
-    # This raises unless the band is finite, which the merges rely on.
-    values, vectors = diagonalise(gpu, leaves, hermitian=True, vectors=True, subject=subject)
+    tear = gpu.kernel("spectra/tear", T=dtype, threads=_THREADS)
+    script.launch(tear, -(-leaves.size // _THREADS), [band, leaves], leaves.size, order, padded, width, filler)
+    values, vectors = diagonalise(script, leaves, status, hermitian=True, vectors=True)
 
     deflate, secular, weights, mix = (
         gpu.kernel(f"spectra/{name}", T=dtype, threads=_THREADS, lanes=_LANES)
         for name in ("deflate", "secular", "weights", "mixing")
     )
-    records = [gpu.empty((_FIELDS, poles), dtype), gpu.empty((poles,), dtypes.uint32)]
+    records = [script.empty((_FIELDS, poles), dtype), script.empty((poles,), dtypes.uint32)]
     for _ in range(levels):
         half, width = width, 2 * width
         sizes = (width, poles, order, padded)
-        mixing = gpu.empty((poles // half, half, width), dtype)
+        mixing = script.empty((poles // half, half, width), dtype)
         passes = (
             (deflate, poles // width, width, [*records, band, values, vectors]),
             (secular, -(-poles * _LANES // _THREADS), _ITERATIONS * width // _LANES, records),
@@ -65,6 +57,6 @@ def solve_tridiagonal(gpu: Context, band: View, subject: str) -> tuple[View, Vie
             (mix, -(-poles // _THREADS), width, [*records, values, mixing]),
         )
         for kernel, groups, terms_each, views in passes:
-            launch_in_parts(gpu, kernel, groups, _THREADS * terms_each * _TERM_STEPS, views, *sizes)
-        vectors = matmul(gpu, vectors, mixing).in_shape((poles // width, width, width))
+            launch_in_parts(script, kernel, groups, _THREADS * terms_each * _TERM_STEPS, views, *sizes)
+        vectors = multiply(script, vectors, mixing).in_shape((poles // width, width, width))
     return values.in_shape((count, padded))[:, :order], vectors[:, :order, :order]

@@ -55,6 +55,7 @@ def share(
     depth_bits: int,
     along_k: bool,
     may_split: bool,
+    scaled: bool = False,
 ) -> Sharing:
     """For up to `2 ** item_bits` items and `2 ** depth_bits` steps, so that a loop over lengths plans seldom."""
     items, depth = 1 << item_bits, 1 << depth_bits
@@ -71,6 +72,6 @@ def share(
     turns = 1 if is_soft_float(gpu, dtype) else 8 if each == 1 else 4 if dtype.itemsize < 16 else 2
     wide = dtypes.int32 if dtype.itemsize < 4 else dtype
     kernel = gpu.kernel(
-        "matmul/direct", T=wide, S=dtype, threads=THREADS, each=each, turns=turns, batch_rank=batch_rank
+        "matmul/direct", T=wide, S=dtype, threads=THREADS, each=each, turns=turns, batch_rank=batch_rank, scaled=scaled
     )
     return Sharing(kernel, lanes, splits, span)

@@ -1,6 +1,5 @@
 """A matrix product as its kernels see it, and the launches that compute one."""
 
-from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from ...._core.layout import Shape, Strides
 from ...._core.values import View
 from ...context import Context
 from ...runtime.kernel import Kernel
+from ..script import Script
 
 # What a launch does with its product. shaders/matmul/operands.wgsl has the same values.
 STORES, ADDS, SUBTRACTS = range(3)
@@ -95,19 +95,15 @@ class Plan(NamedTuple):
     # The members of the kernel's `Params` that follow the offsets.
     parameters: tuple[int, ...]
 
-    def launches(self, a: View, b: View, out: View, mode: int) -> Iterator[tuple[list[View], tuple[int, ...]]]:
-        """The buffers and parameters of each launch."""
+    def record(self, script: Script, a: View, b: View, out: View, mode: int) -> None:
         product, span = self.product, self.span
         if product.swapped:
             a, b = b, a
         for start in range(0, product.depth, span):
-            offsets = a.offset + start * product.a_step, b.offset + start * product.b_step, out.offset
-            yield [a, b, out], (min(span, product.depth - start), mode, *offsets, *self.parameters)
+            starts = a.restrided((), (), start * product.a_step), b.restrided((), (), start * product.b_step), out
+            members = min(span, product.depth - start), mode, *starts, *self.parameters
+            script.launch(self.kernel, self.groups, [a, b, out], *members)
             mode = mode or ADDS
-
-    def run(self, a: View, b: View, out: View, mode: int = STORES) -> None:
-        for views, parameters in self.launches(a, b, out, mode):
-            self.kernel.launch(self.groups, views, *parameters)
 
 
 def planned(kernel: Kernel, groups: int, product: Product, splits: int, span: int, *own: int) -> Plan:
