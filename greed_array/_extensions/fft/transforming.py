@@ -10,6 +10,7 @@ from ..._core import dtypes, layout, placement
 from ..._core.elementwise import as_dtype, convert
 from ..._core.layout import Shape
 from ..._core.values import Value
+from ..._ops import memory_order
 
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
 # Complex to complex; or the last of the axes from real to half a spectrum, or back.
@@ -78,6 +79,15 @@ def _steps(
 def _transformed(value: Value, kind: Kind, steps: tuple[_Step, ...], inverse: bool) -> Value:
     if kind == "from_real" and value.dtype.kind == "c":
         raise TypeError(f"a transform of real input cannot take dtype {value.dtype}; use fft or fftn")
+    if not memory_order.is_row_major(value) and (order := memory_order.axes_in_order(value, "K")) != sorted(order):
+        # As in NumPy, the result lies in memory as the input does, so no pass has to transpose.
+        moved = tuple([step._replace(axis=order.index(step.axis)) for step in steps])
+        result = _in_steps(memory_order.permuted(value, order), kind, moved, inverse)
+        return memory_order.laid_out(lambda _: result, value.shape, order)
+    return _in_steps(value, kind, steps, inverse)
+
+
+def _in_steps(value: Value, kind: Kind, steps: tuple[_Step, ...], inverse: bool) -> Value:
     dtype = dtypes.floating(value.dtype)
     value = as_dtype(value, dtypes.complex_of(dtype) if kind == "to_real" and len(steps) == 1 else dtype)
     for own_kind, axis, length, scale, work in steps:

@@ -1,13 +1,13 @@
 """Roots of unity, and the cache that keeps tables of them on the GPU."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable, Sequence
 from math import factorial, gcd, pi, prod
+from typing import Any
 
 import numpy as np
 
 from ...._core.dtypes import DType
-from ...._core.locking import lock
 from ...._core.settings import settings
 from ...._core.values import HostArray, View
 from ...codegen.fusion import divisor
@@ -65,15 +65,15 @@ class _Cache:
             self.nbytes -= self.tables.popitem(last=False)[1].storage.buffer.nbytes
 
 
-def table(gpu: Context, make: Callable[..., View], *arguments: Hashable) -> View:
-    """`make(gpu, *arguments)`, remembered while there is room."""
-    key = (make, *arguments)
-    with lock:
-        cache = gpu.plan(_Cache)
+def tables_for(gpu: Context, keys: Sequence[tuple[Any, ...]]) -> list[View]:
+    """For each function and its arguments, `function(gpu, *arguments)`, remembered while there is room."""
+    cache, found = gpu.plan(_Cache), []
+    for key in keys:
         view = cache.tables.get(key)
         if view is None:
-            view = make(gpu, *arguments)
+            view = key[0](gpu, *key[1:])
             cache.keep(key, view)
         else:
             cache.tables.move_to_end(key)
-        return view
+        found.append(view)
+    return found

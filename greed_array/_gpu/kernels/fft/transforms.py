@@ -9,10 +9,11 @@ from ...._core.layout import Shape, Strides
 from ...._core.values import Value, View
 from ...codegen.fusion import divisor
 from ...context import Context
+from ..script import Routine, Script
 from .machine import THREADS, Machine, machine_for
 from .passes import Pass, Reading, Writing, plan_convolution, plan_transform
 from .schedule import padded_length, passes_of
-from .tables import circle, fft_kernel, table
+from .tables import circle, fft_kernel, tables_for
 
 # Bluestein's padded sequences are worked on in pieces of about this size.
 MAX_PIECE_BYTES = 1 << 28
@@ -40,6 +41,14 @@ class _Plan(NamedTuple):
     untangling: tuple[Any, ...] = ()
 
 
+class _Job(NamedTuple):
+    """A routine that takes the source, and then these tables."""
+
+    routine: Routine
+    tables: tuple[tuple[Any, ...], ...]
+    source_unit: int
+
+
 def fft(gpu: Context, value: Value, axis: int, length: int, inverse: bool, scale: float) -> View:
     return _transform(gpu, value, "inverse" if inverse else "forward", axis, length, scale)
 
@@ -54,31 +63,47 @@ def irfft(gpu: Context, value: Value, axis: int, length: int, scale: float) -> V
 
 def _transform(gpu: Context, value: Value, kind: _Kind, axis: int, length: int, scale: float) -> View:
     shape = value.shape
-    dtype = dtypes.complex_of(value.dtype)
-    count = length // 2 + 1 if kind == "from_real" else length
-    out = gpu.empty((*shape[:axis], count, *shape[axis + 1 :]), dtypes.real_of(dtype) if kind == "to_real" else dtype)
     if 0 in shape:
-        return gpu.fill(out, 0)
+        return gpu.zeros(*_result(kind, axis, length, value.dtype, shape))
     source = gpu.resident(value)
-    job = kind, axis, length, scale, value.dtype, shape
-    plan = gpu.plan(_plan, *job, source.strides, source.offset % 2)
+    job = gpu.plan(_job, kind, axis, length, scale, source.dtype, shape, source.strides, source.offset % 2)
+    if job is None:
+        return _transform(gpu, gpu.copy(source), kind, axis, length, scale)
+    if job.source_unit > 1:
+        source = source.restrided((), (), -source.offset // 2)
+    return job.routine.run(source, *tables_for(gpu, job.tables))[0]
+
+
+def _result(kind: _Kind, axis: int, length: int, dtype: DType, shape: Shape) -> tuple[Shape, DType]:
+    count = length // 2 + 1 if kind == "from_real" else length
+    return (*shape[:axis], count, *shape[axis + 1 :]), (dtypes.real_of if kind == "to_real" else dtypes.complex_of)(
+        dtype
+    )
+
+
+def _job(
+    gpu: Context, kind: _Kind, axis: int, length: int, scale: float, dtype: DType, shape: Shape, *placing: Any
+) -> _Job | None:
+    """`placing` is the source's strides and the parity of its offset."""
+    plan = _plan(gpu, kind, axis, length, scale, dtype, shape, *placing)
     if plan is None:
-        source = gpu.copy(source)
-        plan = gpu.plan(_plan, *job, source.strides, 0)
-        assert plan is not None
-    weights = table(gpu, *plan.weights) if plan.weights else None
+        return None
+    script, working = Script(gpu), dtypes.complex_of(dtype)
+    source = script.operand(shape, dtype)
+    keys = [each.roots for piece in plan.pieces for each in piece.passes] + [plan.weights] * bool(plan.weights)
+    tables = {key: script.operand((), working) for key in dict.fromkeys(keys)}
+    out = script.empty(*_result(kind, axis, length, dtype, shape))
     for passes, between, source_offset, out_offset in plan.pieces:
-        data, offset = source, source.offset // plan.source_unit + source_offset
+        data = source.restrided((), (), source_offset)
         for each in passes:
-            target, target_offset = (out, out_offset) if each is passes[-1] else (gpu.empty(between, dtype), 0)
-            roots = table(gpu, *each.roots)
-            views = [data, roots, roots if weights is None else weights, target]
-            each.kernel.launch(each.groups, views, *each.circle, offset, target_offset, *each.parameters)
-            data, offset = target, 0
+            target = out.restrided((), (), out_offset) if each is passes[-1] else script.empty(between, working)
+            views = [data, tables[each.roots], tables[plan.weights or each.roots], target]
+            script.launch(each.kernel, each.groups, views, *each.circle, data, target, *each.parameters)
+            data = target
     if plan.untangling:
         kernel, groups, *parameters = plan.untangling
-        kernel.launch(groups, [out], *parameters)
-    return out
+        script.launch(kernel, groups, [out], *parameters)
+    return _Job(script.returning(out), tuple(tables), plan.source_unit)
 
 
 def _plan(
@@ -99,7 +124,7 @@ def _plan(
     merged = layout.reshaped_strides((*shape[:axis], count, *shape[axis + 1 :]), strides, (outer, count, inner))
     if merged is None:
         return None
-    halves = kind in ("from_real", "to_real") and length % 2 == 0
+    halves = kind in ("from_real", "to_real") and length % 2 == 0 and length > 2
     extent = half if halves else length
     machine = machine_for(gpu.traits, dtypes.complex_of(dtype), outer * extent * inner if extent > 1 else 1)
     is_real, is_inverse = dtype.kind == "f", kind in ("inverse", "to_real")
