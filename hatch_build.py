@@ -13,16 +13,33 @@ from pathlib import Path
 from typing import Any
 
 MODULES = {
-    "_core": ["values", "deferred", "dtypes", "elementwise", "memory", "placement"],
+    "_core": [
+        "counters",
+        "settings",
+        "locking",
+        "signature",
+        "values",
+        "deferred",
+        "dtypes",
+        "elementwise",
+        "memory",
+        "placement",
+    ],
     "_host": ["elementwise", "support"],
     "_gpu": ["primitive", "residence", "executor"],
     "_gpu.codegen": ["expression"],
-    "_gpu.schedule": ["graph", "scheduler"],
+    "_gpu.schedule": ["graph", "backlog", "scheduler"],
     "_gpu.kernels": ["map", "reduce"],
-    "_gpu.runtime": ["kernel", "native", "pool", "runtime", "stream", "transfers"],
-    "_ops": ["operators", "reducing", "products"],
-    "_array": ["array"],
+    "_gpu.runtime": ["courier", "kernel", "native", "pool", "runtime", "stream", "transfers"],
+    "_ops": ["operators", "reducing", "products", "joining", "statistics"],
+    "_array": ["array", "ufunc"],
 }
+
+
+def _source(module: str) -> str:
+    """Two modules do what Python cannot, and are written in Cython."""
+    path = Path(module.replace(".", "/") + ".pyx")
+    return str(path if path.exists() else path.with_suffix(".py"))
 
 
 def compile_in_place() -> None:
@@ -32,7 +49,7 @@ def compile_in_place() -> None:
     # The code is mostly calls to Python, so more optimisation would only double the wait.
     flags = [] if os.name == "nt" else ["-O1", "-g0", "-w"]
     names = [f"greed_array.{package}.{name}" for package, members in MODULES.items() for name in members]
-    extensions = [Extension(name, [name.replace(".", "/") + ".py"], extra_compile_args=flags) for name in names]
+    extensions = [Extension(name, [_source(name)], extra_compile_args=flags) for name in names]
     # The annotations are for mypy. C types are in the .pxd files.
     directives = {"language_level": 3, "annotation_typing": False, "auto_pickle": False}
     jobs = os.cpu_count() or 1

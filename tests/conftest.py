@@ -12,6 +12,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import greed_array as xp
+from greed_array._gpu.runtime import stream
+
+# Where the package is compiled, the courier is tested on software adapters too.
+stream.wants_courier = lambda adapter: adapter.backend != "OpenGL"
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)

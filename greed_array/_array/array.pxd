@@ -1,5 +1,15 @@
 # C types for the optional compiled build of the module beside this file.
-from .._core.values cimport Node, View
+cimport cython
+from .._core cimport memory
+from .._core.elementwise cimport applied
+from .._core.values cimport ArrayBase, Node, View
+from .._ops cimport operators
 
+cdef object ref, _new
+cdef frozenset _BASIC_INDICES, NUMBER_TYPES
+
+@cython.locals(array=ArrayBase, node=Node)
 cpdef wrap(value)
-cdef bint _is_basic(key)
+cdef bint _is_basic(key) except -1
+@cython.locals(view=View)
+cdef _indexed(ArrayBase array, key)

@@ -13,11 +13,12 @@ import numpy as np
 from .._core import elementwise, memory, placement
 from .._core.device import Device
 from .._core.dtypes import NUMBER_TYPES, DType
+from .._core.elementwise import applied
 from .._core.layout import Shape
 from .._core.ops import OPS
-from .._core.values import ArrayBase, Node, Value, View
+from .._core.values import ArrayBase, Node, Value
 from .._ops import indexing, operators, products
-from .._ops.conversion import assigned_value, moved, operands_of, values_of, view_of
+from .._ops.conversion import assigned_value, moved, note_owner, operands_of, values_of, view_of
 from .._ops.devices import resolve_device
 from .._ops.iteration import fetched_elements
 from .._ops.printing import format_value
@@ -26,7 +27,7 @@ from .protocols import ForeignProtocols
 
 _INTEGERS = frozenset({int, *(np.dtype(code).type for code in np.typecodes["AllInteger"])})
 _BASIC_INDICES = _INTEGERS | {slice, NoneType, EllipsisType}
-_new = object.__new__
+_new = ArrayBase.__new__
 
 Operator: TypeAlias = Callable[["Array", Any], "Array"]
 
@@ -36,7 +37,8 @@ def wrap(value: Value) -> Array:
     array = _new(Array)
     array._value = value
     if type(value) is Node:
-        value.holder = ref(array)
+        node = value
+        node.holder = ref(array)
     return array
 
 
@@ -47,6 +49,16 @@ def _is_basic(key: Any) -> bool:
         if type(item) not in _BASIC_INDICES:
             return False
     return True
+
+
+def _indexed(array: Array, key: Any) -> Value:
+    view = memory.as_view(array._value)
+    if view.storage.owner is None:
+        note_owner(array, view)
+    view = view.indexed(key)
+    if view.shape or key is Ellipsis or (type(key) is tuple and Ellipsis in key):
+        return view
+    return memory.element(view)
 
 
 def _prefers_own_operator(other: Any) -> bool:
@@ -61,14 +73,14 @@ def _operand(array: Array, other: Any) -> Any:
 
 def _forward(name: str) -> Operator:
     op = OPS[name]
-    binary = operators.evaluator(op)
+    is_plain = operators.evaluator(op) is elementwise.apply
 
     def method(self: Array, other: Any, /) -> Array:
         if type(other) is Array:
             other = other._value
         elif type(other) not in NUMBER_TYPES and (other := _operand(self, other)) is NotImplemented:
             return NotImplemented  # type: ignore[no-any-return]
-        return wrap(binary(op, self._value, other))
+        return wrap(applied(op, (self._value, other)) if is_plain else operators.binary(op, self._value, other))
 
     return method
 
@@ -107,7 +119,7 @@ def _in_place(name: str) -> Operator:
 
 
 def _unary(name: str) -> Callable[[Array], Array]:
-    return lambda self: wrap(elementwise.apply(OPS[name], self._value))
+    return lambda self: wrap(applied(OPS[name], (self._value,)))
 
 
 class Array(NdarrayMethods, ForeignProtocols):
@@ -166,18 +178,14 @@ class Array(NdarrayMethods, ForeignProtocols):
             return wrap(indexing.get(self._value, key))
         if key is Ellipsis:
             # The way to start a deferred array's work without waiting for it.
-            memory.launch((self._value,))
-        value = self._value
-        view = (value if type(value) is View and value.storage.owner is not None else view_of(self))[key]
-        if view.shape or key is Ellipsis or (type(key) is tuple and Ellipsis in key):
-            return wrap(view)
-        return wrap(memory.element(view))
+            memory.launch_one(self._value)
+        return wrap(_indexed(self, key))
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
         """NumPy's assignment. The value is converted to this array's dtype, and an overlap reads the old values."""
         source = value._value if type(value) is Array else assigned_value(value, self._value)
         if _is_basic(key):
-            memory.assign(memory.as_view(self._value)[key], source)
+            memory.assign(memory.as_view(self._value).indexed(key), source)
         else:
             indexing.put(memory.as_view(self._value), key, source)
 
@@ -198,7 +206,7 @@ class Array(NdarrayMethods, ForeignProtocols):
         return bool((self == item).any())
 
     def _scalar(self, target: str, error: type[Exception] = TypeError) -> Any:
-        if self.size != 1:
+        if self._value.size != 1:
             raise error(f"only an array with one element converts to {target}, but the shape is {self.shape}")
         return memory.to_host(self._value).item()
 

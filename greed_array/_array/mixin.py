@@ -16,7 +16,7 @@ class ArrayMixin(ArrayBase):
         """The array of a value. A deferred value belongs to one array only."""
         if value is self._value and type(value) is Node:
             return self
-        array = object.__new__(type(self))
+        array = ArrayBase.__new__(type(self))
         array._value = value
         if type(value) is Node:
             value.holder = ref(array)

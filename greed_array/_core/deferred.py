@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from weakref import ref
 
 from .device import Device
-from .layout import Shape, contiguous_strides
+from .layout import Shape
 from .locking import lock
-from .ops import Signature
 from .scheduling import MAX_SOURCES, MAX_WEIGHT
 from .settings import settings
-from .values import NO_SOURCES, Node, Operand, Storage, Table, View
+from .signature import Signature
+from .values import NO_SOURCES, Node, Operand, Storage, Table, View, row_major
 
 
 def defer(device: Device, signature: Signature, args: Sequence[Operand], shape: Shape) -> Node:
@@ -43,7 +43,7 @@ def enlist(node: Node) -> None:
         elif own is not sources and not own <= sources:
             sources |= own
         readers.append(reader)
-        if len(readers) >= 64:
+        if len(readers) >= 64 and not len(readers) & (len(readers) - 1):
             _prune(readers)
     node.weight, node.sources = weight, sources
 
@@ -61,10 +61,9 @@ def underlying(operand: Operand) -> Node | Storage | None:
 
 def _prune(readers: list[ref[Node]]) -> None:
     """Drops dead readers each time that the list doubles."""
-    if len(readers).bit_count() == 1:
-        live = [reader for reader in readers if (node := reader()) is not None and node.stored is None]
-        if 2 * len(live) <= len(readers):
-            readers[:] = live
+    live = [reader for reader in readers if (node := reader()) is not None and node.stored is None]
+    if 2 * len(live) <= len(readers):
+        readers[:] = live
 
 
 def promised_view(node: Node) -> View:
@@ -76,4 +75,4 @@ def promised_view(node: Node) -> View:
         if storage is None:
             storage = Storage()
             storage.pending, storage.readers, node.promised = node, node.readers, ref(storage)
-        return View(node.device, storage, node.dtype, node.shape, contiguous_strides(node.shape))
+        return View(node.device, storage, node.dtype, node.shape, row_major(node.shape))

@@ -15,10 +15,11 @@ from .values import Node, Operand, Ramp, Scalar, Value, View, ramp_over
 
 def apply(op: Op, *operands: Any) -> Value:
     """`op` over values and Python scalars, at least one of them a value."""
-    return _applied(op, operands)
+    return applied(op, operands)
 
 
-def _applied(op: Op, operands: tuple[Any, ...]) -> Value:
+def applied(op: Op, operands: tuple[Any, ...]) -> Value:
+    """`apply`, which compiled code can call directly."""
     types: tuple[Any, ...] = (settings.default_float,)
     device: Any = None
     shape: Shape = ()
@@ -58,6 +59,7 @@ def _applied(op: Op, operands: tuple[Any, ...]) -> Value:
         result: View = device._host.map(device, signature, operands, shape)
         if saving:
             placement.keep_saving(result.storage, saving)
+            placement.credit_operands(operands, prod(shape) * signature.host_work)
         return result
 
     args: list[Operand] = []

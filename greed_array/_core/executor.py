@@ -16,7 +16,7 @@ from .values import HostArray, Operand, Scalar, Storage, Value, View
 
 if TYPE_CHECKING:
     from .device import Device
-    from .ops import Signature
+    from .signature import Signature
 
 Reducer: TypeAlias = Literal["sum", "prod", "min", "max", "mean", "var", "norm", "argmin", "argmax"]
 

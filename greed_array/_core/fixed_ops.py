@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from .dtypes import DType, OperandType, int32
-from .ops import ANY, Op, Signature
+from .ops import ANY, Op
+from .signature import Signature
 
 
 class FixedOp(Op):

@@ -1,8 +1,18 @@
 # C types for the optional compiled build of the module beside this file.
-from .values cimport Scalar, Storage, View
+cimport cython
+from . cimport placement
+from .deferred cimport promised_view
+from .elementwise cimport gpu_operand
+from .locking cimport Lock
+from .values cimport Node, Scalar, Storage, View, row_major
 
+cdef Lock lock
 
-cdef _writer(work, View target, tuple operands)
+cpdef element(View view)
+@cython.locals(node=Node)
+cpdef View as_view(value)
+cpdef launch_one(value)
+@cython.locals(storage=Storage)
+cpdef writer(work, View target, tuple operands)
 cpdef assign(View target, value)
 cpdef assign_on_host(View target, value)
-cpdef element(View view)

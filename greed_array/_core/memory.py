@@ -14,7 +14,7 @@ from .executor import Executor
 from .layout import Shape
 from .locking import lock
 from .quiet import QUIET
-from .values import HostArray, Scalar, Value, View, host_view
+from .values import HostArray, Scalar, Value, View, host_view, row_major
 
 
 def empty(device: Device, shape: Shape, dtype: DType) -> View:
@@ -53,15 +53,22 @@ def element(view: View) -> Value:
 
 def as_view(value: Value) -> View:
     """`value` as a view. That of a deferred value is computed when a kernel needs its bytes, or before a write."""
-    return value if isinstance(value, View) else value.stored or promised_view(value)
+    if isinstance(value, View):
+        return value
+    node = value
+    return node.stored or promised_view(node)
+
+
+def launch_one(value: Value) -> None:
+    """Queues the work behind `value`."""
+    if not placement.is_on_host(value):
+        value.device._gpu.scheduler.compute((value,))
 
 
 def launch(values: Sequence[Value]) -> None:
     """Queues the work behind `values`, together where they have operands in common."""
     if len(values) == 1:
-        if not placement.is_on_host(values[0]):
-            values[0].device._gpu.scheduler.compute(values)
-        return
+        return launch_one(values[0])
     on_gpu = [value for value in values if not placement.is_on_host(value)]
     for device in {value.device for value in on_gpu}:
         device._gpu.scheduler.compute([value for value in on_gpu if value.device is device])
@@ -78,23 +85,24 @@ def begin_write(work: float, target: View, *operands: Value | Scalar) -> Executo
 
     Unless no other thread has `target`, hold `lock` until the write is done, or its storage may move in between.
     """
-    executor = _writer(work, target, operands)
+    executor = writer(work, target, operands)
     if executor is not target.device._host:
         target.device._gpu.scheduler.settle(target)
     return executor
 
 
-def _writer(work: float, target: View, operands: tuple[Value | Scalar, ...]) -> Executor:
+def writer(work: float, target: View, operands: tuple[Value | Scalar, ...]) -> Executor:
     """The executor for a write, with the target's storage moved there."""
     if target.is_read_only:
         raise ValueError("assignment destination is read-only; set its flags.writeable, or write to a copy")
-    if target.shape and layout.repeats_elements(target.shape, target.strides):
+    if target.strides != row_major(target.shape) and layout.repeats_elements(target.shape, target.strides):
         raise ValueError(
             f"assignment destination of shape {target.shape} is read-only: it is a broadcast or a sliding window, "
             "whose positions share elements; write to a copy"
         )
-    executor = placement.executor_for(work, target, *operands)
+    executor = placement.executor_among(work, target, operands)
     storage = target.storage
+    storage.writes += 1
     if storage.host is not None:
         storage.mirror = None
         if executor is not target.device._host:
@@ -120,7 +128,7 @@ def assign(target: View, value: Value | Scalar) -> None:
         value = convert(value, target.dtype)
     # A host target is small, so it moves only for a GPU value.
     with lock:
-        executor = _writer(0, target, (value,))
+        executor = writer(0, target, (value,))
         if executor is target.device._host:
             assign_on_host(target, value)
         else:

@@ -7,31 +7,7 @@ from typing import Any, Literal
 
 from . import dtypes
 from .dtypes import DType, OperandType
-
-
-@dataclass(eq=False, slots=True)
-class Signature:
-    """An operation at fixed dtypes. There is one object for each, so kernels are keyed on its identity."""
-
-    op: "Op"
-    inputs: tuple[DType, ...]
-    output: DType
-    # The WGSL function: from shaders/lib, or else declared in `definition`.
-    function: str
-    # Roughly the GPU instructions for one element.
-    cost: int
-    # A user's own WGSL. A kernel that holds any keeps its bounds checks.
-    definition: str = ""
-    # Its share of a kernel's code, in units of one simple operation.
-    weight: int = field(init=False)
-    # NumPy's time for one element, in float32 additions.
-    host_work: int = field(init=False)
-    # The host executor keeps its function here.
-    on_host: Callable[..., Any] | None = field(default=None, init=False, repr=False)
-
-    def __post_init__(self) -> None:
-        self.weight = 1 + self.cost // 24
-        self.host_work = 1 + self.cost // 4
+from .signature import Signature
 
 
 @dataclass(eq=False, slots=True)

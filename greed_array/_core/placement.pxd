@@ -1,8 +1,18 @@
 # C types for the optional compiled build of the module beside this file.
 cimport cython
-from .values cimport Scalar, Storage, View
+from .settings cimport Settings
+from .signature cimport Signature
+from .values cimport Scalar, Storage, View, size_of
 
-cpdef runs_on_host(device, work)
+cdef Settings settings
+cdef double _DISPATCHES_PER_ROUND_TRIP, _DEFERRALS_PER_ROUND_TRIP, _TRIPS_TO_MOVE
+
+cpdef bint runs_on_host(device, work) except -1
+cpdef executor_for_reduction(work, value)
 cpdef saving_of(View view)
 @cython.locals(work=double, round_trip=double)
-cpdef elementwise_saving(device, signature, shape, double saving)
+cpdef elementwise_saving(device, Signature signature, tuple shape, double saving)
+@cython.locals(view=View)
+cpdef bint is_on_host(value) except -1
+@cython.locals(on_host=bint)
+cpdef executor_among(work, first, tuple others)

@@ -4,8 +4,7 @@ Work is counted in the float32 additions that NumPy would do in the same time.
 """
 
 import threading
-from math import prod
-from typing import cast
+from typing import Any, cast
 
 from . import dtypes
 from .device import Device
@@ -13,14 +12,16 @@ from .dtypes import DType
 from .executor import Executor
 from .host_stand_in import HostStandIn
 from .layout import Shape
-from .ops import Signature
 from .settings import settings
-from .values import Scalar, Storage, Value, View
+from .signature import Signature
+from .values import Scalar, Storage, Value, View, size_of
 
 # The time of a round trip to the GPU pays for queueing this many kernels, or for deferring this many operations.
 _DISPATCHES_PER_ROUND_TRIP, _DEFERRALS_PER_ROUND_TRIP = 8, 128
 # A chain moves once the GPU would have saved it this many round trips.
 _TRIPS_TO_MOVE = 2
+# Each read of a middling array is taken to foretell this many.
+_READS_AHEAD = 3
 # An emulated product pays for its transfers once each element takes part in this many multiplications.
 _REUSE_WORTH_A_DOWNLOAD = 64
 
@@ -51,7 +52,7 @@ _waits = _Waits()
 
 def note_scalar(source: Value) -> None:
     """Called when the host reduces `source` to one number. Reads are not counted, so that they change no later bit."""
-    if prod(source.shape) * _DEFERRALS_PER_ROUND_TRIP > source.device._crossover.work:
+    if size_of(source.shape) * _DEFERRALS_PER_ROUND_TRIP > source.device._crossover.work:
         _waits.count += 1
 
 
@@ -83,13 +84,33 @@ def carry_saving(target: View, value: View) -> None:
     keep_saving(target.storage, min(saving, _TRIPS_TO_MOVE * target.device._crossover.work))
 
 
+def credit_operands(operands: tuple[Any, ...], work: float) -> None:
+    """An array that the host reads again and again is a loop's input, even if each round's chain is short."""
+    for operand in operands:
+        if type(operand) is View:
+            round_trip = operand.device._crossover.work
+            gain = _READS_AHEAD * (work - round_trip / _DISPATCHES_PER_ROUND_TRIP / 2)
+            if gain > 0 and size_of(operand.shape) * _DEFERRALS_PER_ROUND_TRIP > round_trip:
+                keep_saving(operand.storage, min(saving_of(operand) + gain, (_TRIPS_TO_MOVE + 1) * round_trip))
+
+
+def executor_for_reduction(work: float, value: Value) -> Executor:
+    """As `executor_for`, where the result is more than one number, and so no wait need follow."""
+    executor = executor_among(work, value, ())
+    if executor is value.device._host and value.device._has_gpu and type(value) is View:
+        if saving_after(value.device, work, saving_of(value)) > _TRIPS_TO_MOVE * value.device._crossover.work:
+            return value.device._gpu
+        credit_operands((value,), work)
+    return executor
+
+
 def elementwise_saving(device: Device, signature: Signature, shape: Shape, saving: float) -> float | None:
     """The saving of the result of an operation on host operands, or None if that is to run on the GPU."""
     if not device._has_gpu:
         return 0
     if settings.placement != "auto" or not signature.op.small_on_host:
         return None
-    work, round_trip = prod(shape) * signature.host_work, device._crossover.work
+    work, round_trip = size_of(shape) * signature.host_work, device._crossover.work
     saving += work - round_trip / _DEFERRALS_PER_ROUND_TRIP
     if saving <= 0:
         return 0
@@ -97,18 +118,24 @@ def elementwise_saving(device: Device, signature: Signature, shape: Shape, savin
 
 
 def is_on_host(value: Value) -> bool:
-    return type(value) is View and value.storage.host is not None
+    if type(value) is not View:
+        return False
+    view = value
+    return view.storage.host is not None
 
 
 def executor_for(work: float, first: Value, *others: Value | Scalar) -> Executor:
     """The executor for a primitive of this much `work` on these operands, which must share a device."""
-    device = first.device
-    on_host = type(first) is View and first.storage.host is not None
+    return executor_among(work, first, others)
+
+
+def executor_among(work: float, first: Value, others: tuple[Value | Scalar, ...]) -> Executor:
+    device, on_host = first.device, is_on_host(first)
     for other in others:
         if not isinstance(other, Scalar):
             if other.device is not device:
                 raise mixed_devices(device, other.device)
-            on_host = on_host and type(other) is View and other.storage.host is not None
+            on_host = on_host and is_on_host(other)
     return device._host if on_host and runs_on_host(device, work) else device._gpu
 
 

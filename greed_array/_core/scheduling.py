@@ -28,5 +28,8 @@ class Scheduling(Protocol):
     def settle(self, target: View) -> None:
         """Computes `target` and the deferred values that read it, ahead of a write to it."""
 
+    def assign_or_fall_back(self, target: View, value: Value | Scalar) -> None:
+        """The executor's `assign`, by a shorter way."""
+
     def write(self, target: View, value: Value | Scalar) -> None:
         """`settle` and then `assign`, or something cheaper with the same effect."""

@@ -114,7 +114,7 @@ class Settings:
                 return ",".join(sorted(value)) or "none"
             return ("on" if value else "off") if isinstance(value, bool) else _word(value)
 
-        return " ".join(f"{name}={spelled(value)}" for name, value in vars(self).items())
+        return " ".join(f"{name}={spelled(getattr(self, name))}" for name in _PARSERS)
 
     def update(self, changes: Mapping[str, object]) -> dict[str, object]:
         """Applies all of `changes` or none of them, and returns the values that they replace."""
@@ -126,7 +126,7 @@ class Settings:
                 parsed[name] = _PARSERS[name](value)
             except ValueError as error:
                 raise ValueError(f"invalid {name} (GREED_{name.upper()}) {value!r}: {error}") from None
-        after: dict[str, Any] = vars(self) | parsed
+        after: dict[str, Any] = {name: getattr(self, name) for name in _PARSERS} | parsed
         if after["default_float"] == np.float64 and not after["float64"]:
             raise ValueError("default_float='float64' contradicts float64='off'")
         previous = {name: getattr(self, name) for name in parsed}

@@ -1,5 +1,9 @@
 # C types for the optional compiled build of the module beside this file.
 cimport cython
+from .signature cimport Signature
+
+cpdef size_of(tuple shape)
+cpdef tuple row_major(tuple shape)
 
 # Values form no cycles, so the collector need not track them.
 @cython.final
@@ -10,20 +14,24 @@ cdef class Storage:
     cdef public Node pending
     cdef public Storage mirror
     cdef public double saving
-    cdef public Py_ssize_t waits
+    cdef public Py_ssize_t waits, writes
     cdef public list pieces, readers
     cdef public frozenset as_source
 
 @cython.final
 @cython.no_gc
 cdef class View:
-    cdef public object device, dtype, shape, strides, offset, _array
+    cdef public object device, dtype, offset, _array
+    cdef public tuple shape, strides
     cdef public Storage storage
     cdef public bint is_read_only
 
     cpdef numpy(self)
-    cpdef overlaps(self, View other)
-    cpdef coincides(self, View other)
+    cpdef View restrided(self, shape, strides, shift=*)
+    cpdef bint overlaps(self, View other) except -1
+    cpdef bint coincides(self, View other) except -1
+    @cython.locals(items=tuple, shape=tuple, strides=tuple, axis=Py_ssize_t, ndim=Py_ssize_t, is_plain=bint)
+    cpdef View indexed(self, key)
 
 @cython.final
 @cython.no_gc
@@ -34,8 +42,15 @@ cdef class Scalar:
 @cython.no_gc
 cdef class Node:
     cdef object __weakref__
-    cdef public object device, signature, args, dtype, shape, holder, promised
+    cdef public object device, args, dtype, size, holder, promised
+    cdef public tuple shape
+    cdef public Signature signature
     cdef public Py_ssize_t weight, uses
     cdef public frozenset sources
     cdef public View stored
     cdef public list readers
+
+@cython.no_gc
+cdef class ArrayBase:
+    cdef object __weakref__
+    cdef public object _value

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 from weakref import ref
 
@@ -13,15 +12,30 @@ import numpy as np
 from . import dtypes, layout
 from .dtypes import DType, Number
 from .layout import Shape, Strides
+from .signature import Signature
 
 if TYPE_CHECKING:
     from .device import Device
-    from .ops import Signature
 
 HostArray: TypeAlias = np.ndarray[Any, Any]
 
 NO_SOURCES: frozenset[int] = frozenset()
 SHORT_RAMP_LIMIT = 1 << 31
+
+
+def size_of(shape: Shape) -> int:
+    """`math.prod`, for compiled callers, to which that costs ten times as much."""
+    size = 1
+    for extent in shape:
+        size *= extent
+    return size
+
+
+def row_major(shape: Shape) -> Strides:
+    """`layout.contiguous_strides`, whose cache is slower than this for low ranks."""
+    if len(shape) == 1:
+        return (1,)
+    return (shape[1] or 1, 1) if len(shape) == 2 else layout.contiguous_strides(shape) if shape else ()
 
 
 class Storage:
@@ -41,6 +55,7 @@ class Storage:
         "saving",
         "unchecked",
         "waits",
+        "writes",
     )
 
     def __init__(self, host: HostArray | None = None) -> None:
@@ -55,6 +70,8 @@ class Storage:
         # See `placement.saving_of`.
         self.saving: float = 0
         self.waits = 0
+        # Counts the writes through its views, so that what has been learnt of its bytes can be kept until the next.
+        self.writes = 0
         # A GPU snapshot of `host`, kept until the next write.
         self.mirror: Storage | None = None
         # Deferred expressions that read these bytes, and so must be computed before a write.
@@ -94,11 +111,11 @@ class View:
 
     @property
     def size(self) -> int:
-        return prod(self.shape)
+        return size_of(self.shape)
 
     @property
     def is_contiguous(self) -> bool:
-        return layout.is_contiguous(self.shape, self.strides)
+        return self.strides == row_major(self.shape) or layout.is_contiguous(self.shape, self.strides)
 
     def numpy(self) -> HostArray:
         """The same window on a host storage, as a NumPy array that shares it."""
@@ -122,7 +139,7 @@ class View:
 
     def in_shape(self, shape: Shape) -> View:
         """A contiguous view in another shape."""
-        return self.restrided(shape, layout.contiguous_strides(shape))
+        return self.restrided(shape, row_major(shape))
 
     def permuted(self, axes: Sequence[int]) -> View:
         return self.restrided(tuple([self.shape[a] for a in axes]), tuple([self.strides[a] for a in axes]))
@@ -184,6 +201,9 @@ class View:
         return (self.offset + low) * self.dtype.itemsize, (self.offset + high + 1) * self.dtype.itemsize
 
     def __getitem__(self, key: Any) -> View:
+        return self.indexed(key)
+
+    def indexed(self, key: Any) -> View:
         """Basic indexing: integers, slices, None and one ellipsis."""
         if key is Ellipsis:
             return self
@@ -239,7 +259,7 @@ def _axes_indexed(items: tuple[Any, ...]) -> int:
 def host_view(device: Device, array: HostArray, dtype: DType) -> View:
     """A view that takes over `array`, which must be C-contiguous and of `dtype`."""
     shape = array.shape
-    return View(device, Storage(array), dtype, shape, layout.contiguous_strides(shape), 0, array)
+    return View(device, Storage(array), dtype, shape, row_major(shape), 0, array)
 
 
 class Scalar:
@@ -302,6 +322,7 @@ class Node:
         "readers",
         "shape",
         "signature",
+        "size",
         "sources",
         "stored",
         "uses",
@@ -314,6 +335,7 @@ class Node:
         self.args = args
         self.dtype = signature.output
         self.shape = shape
+        self.size = size_of(shape)
         # An upper bound on the size of the expression's code.
         self.weight = 0
         # Identities of the storages that the expression keeps alive.
@@ -326,10 +348,6 @@ class Node:
         self.holder: ref[ArrayBase] | None = None
         # The pending storage that views of it stand on.
         self.promised: ref[Storage] | None = None
-
-    @property
-    def size(self) -> int:
-        return prod(self.shape)
 
     @property
     def is_held(self) -> bool:

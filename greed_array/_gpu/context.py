@@ -9,6 +9,7 @@ from .._core import dtypes
 from .._core.device import Device
 from .._core.dtypes import DType, Number
 from .._core.layout import Shape
+from .._core.locking import lock
 from .._core.values import Scalar, View
 from .codegen.catalogue import Catalogue
 from .codegen.expression import Step, cost_of, is_long_when_emulated
@@ -74,7 +75,8 @@ class Context(Residence):
         """Does the job of a planner that has refused it as past one buffer."""
 
     def fill(self, target: View, number: Number) -> View:
-        self.assign(target, Scalar(dtypes.coerce(number, target.dtype), target.dtype))
+        with lock:
+            self.scheduler.assign_or_fall_back(target, Scalar(dtypes.coerce(number, target.dtype), target.dtype))
         return target
 
     def zeros(self, shape: Shape, dtype: DType) -> View:

@@ -1,11 +1,9 @@
 """The primitives of `_core.executor`, in WGSL."""
 
-from math import prod
-
 from .._core.executor import Reducer
 from .._core.layout import Strides
 from .._core.locking import lock
-from .._core.values import Scalar, Value, View
+from .._core.values import Scalar, Value, View, size_of
 from .context import Context
 from .kernels.bins import combine
 from .kernels.compress import compress, nonzero
@@ -84,7 +82,7 @@ class WgslExecutor(Context):
 
     def reduce(self, reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float = 1) -> View:
         with lock:
-            is_small = 0 < prod(value.shape) * WIDEST_ITEM <= self.piece_bytes
+            is_small = 0 < size_of(value.shape) * WIDEST_ITEM <= self.piece_bytes
             if not is_small and reductions.is_split(self, reducer, value, axes):
                 return reductions.reduce(self, reducer, value, axes, divisor)
             value, strides = self.scheduler.term_order(value)

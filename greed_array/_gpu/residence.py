@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from .._core import dtypes, layout
+from .._core import dtypes
 from .._core.device import Device
 from .._core.dtypes import DType
 from .._core.errors import PastOneBufferError
@@ -17,7 +17,7 @@ from .._core.layout import Shape
 from .._core.locking import lock
 from .._core.quiet import QUIET
 from .._core.settings import settings
-from .._core.values import HostArray, Node, Scalar, Storage, Value, View
+from .._core.values import HostArray, Node, Scalar, Storage, Value, View, row_major, size_of
 from .runtime.adapters import Adapter
 from .runtime.runtime import Runtime
 from .runtime.transfers import ONE_REQUEST_BYTES
@@ -59,8 +59,7 @@ class Residence(ABC):
         return min(settings.largest_piece or self.max_bytes, self.max_bytes)
 
     def check_size(self, shape: Shape, dtype: DType, is_new: bool = False) -> None:
-        nbytes = prod(shape) * dtype.itemsize
-        if nbytes > self.piece_bytes:
+        if size_of(shape) * dtype.itemsize > self.piece_bytes:
             self._check_room(shape, dtype, min(self._capacity, settings.memory_limit or _MOST_BYTES))
             if is_new and self._capacity == _MOST_BYTES:
                 # Only trying tells. The buffers then wait in the pool until the array is stored.
@@ -83,15 +82,15 @@ class Residence(ABC):
             )
 
     def empty(self, shape: Shape, dtype: DType, divisible: bool = False) -> View:
-        nbytes, storage = prod(shape) * dtype.itemsize, Storage()
+        nbytes, storage = size_of(shape) * dtype.itemsize, Storage()
         if nbytes > self.piece_bytes:
             if divisible:
                 self._divide(storage, shape, dtype)
-                return View(self.device, storage, dtype, shape, layout.contiguous_strides(shape))
+                return View(self.device, storage, dtype, shape, row_major(shape))
             self.check_buffer(shape, dtype)
         if not self.runtime.pool.reuse(storage, nbytes):
             self._allocate(storage, nbytes)
-        return View(self.device, storage, dtype, shape, layout.contiguous_strides(shape))
+        return View(self.device, storage, dtype, shape, row_major(shape))
 
     def piece_length(self, shape: Shape) -> int:
         """The bytes in each piece of an array: whole rows if they are short, and aligned for wide loads.
@@ -178,7 +177,7 @@ class Residence(ABC):
 
     def contiguous(self, value: Value) -> View:
         """`value` in a GPU buffer in row-major order, at any offset. It may share `value`'s storage."""
-        if isinstance(value, View) and not value.is_contiguous:
+        if type(value) is View and not value.is_contiguous:
             return self.copy(value)
         return self.resident(value)
 
@@ -207,7 +206,7 @@ class Residence(ABC):
             return self.copy(self.upload(array.T, dtype, divisible).permuted(range(array.ndim)[::-1]), divisible)
         storage = Storage()
         self._send(storage, QUIET.copy().run(np.asarray, array, dtype, order="C"), divisible)
-        return View(self.device, storage, dtype, array.shape, layout.contiguous_strides(array.shape))
+        return View(self.device, storage, dtype, array.shape, row_major(array.shape))
 
     def download(self, value: Value) -> HostArray:
         result = np.empty(value.shape, value.dtype)

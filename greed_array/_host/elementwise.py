@@ -11,11 +11,11 @@ from .._core import ops
 from .._core.counters import tally
 from .._core.device import Device
 from .._core.dtypes import DType, Number, coerce
-from .._core.layout import Shape, contiguous_strides
-from .._core.ops import Signature
+from .._core.layout import Shape
 from .._core.quiet import QUIET
+from .._core.signature import Signature
 from .._core.trace import trace
-from .._core.values import HostArray, LongRamp, Ramp, Scalar, Storage, Value, View, host_view
+from .._core.values import HostArray, LongRamp, Ramp, Scalar, Storage, Value, View, host_view, row_major
 from . import special_cases
 from .support import array_of
 
@@ -44,13 +44,13 @@ def run(device: Device, signature: Signature, args: Sequence[Any], shape: Shape)
     result = QUIET.copy().run(function, *arrays)
     if type(result) is not _ndarray:
         result = _array(result, signature.output)
-    if result.shape != shape or not result.flags.c_contiguous:
+    if result.shape != shape or (shape and not result.flags.c_contiguous):
         filled = np.empty(shape, signature.output)
         filled[...] = result
         result = filled
     if start:
         trace.record("host", signature.op.name, start, result.nbytes)
-    return View(device, Storage(result), signature.output, shape, contiguous_strides(shape), 0, result)
+    return View(device, Storage(result), signature.output, shape, row_major(shape), 0, result)
 
 
 def element(view: View) -> View:

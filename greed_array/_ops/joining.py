@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import product
-from math import prod
 
 import numpy as np
 
@@ -17,9 +16,9 @@ from .._core.errors import PastOneBufferError
 from .._core.fixed_ops import FETCH, fetching
 from .._core.layout import Shape, Strides
 from .._core.locking import lock
-from .._core.ops import Signature
 from .._core.settings import settings
-from .._core.values import LongRamp, Node, Operand, Ramp, Scalar, Table, Value
+from .._core.signature import Signature
+from .._core.values import LongRamp, Node, Operand, Ramp, Scalar, Table, Value, size_of
 from .._host import shortcuts
 
 # Every element pays for choosing among the parts, so more than this are written one after another.
@@ -59,7 +58,7 @@ class _Displacement:
     def _displaced(self, operand: Operand) -> Operand:
         if isinstance(operand, Node) and operand.signature is ops.conversion(operand.dtype, operand.dtype):
             return self._copy(operand.args[0])
-        if isinstance(operand, Scalar | Table) or prod(operand.shape) == 1:
+        if not operand.shape or size_of(operand.shape) == 1:
             return operand
         if isinstance(operand, Node):
             args = list(map(self._copy, operand.args))
@@ -129,7 +128,7 @@ def _spread(shape: Shape, axis: int, strides: Strides) -> Ramp:
 
 
 def _is_one_piece(device: Device, shape: Shape, dtype: DType) -> bool:
-    return prod(shape) * dtype.itemsize <= device._gpu.piece_bytes
+    return size_of(shape) * dtype.itemsize <= device._gpu.piece_bytes
 
 
 def _assembled(values: Sequence[Value], shape: Shape, axis: int, is_stack: bool) -> Value:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._core import dtypes, elementwise, layout, memory
 from .._core.dtypes import NUMBER_TYPES, DType, OperandType
-from .._core.elementwise import apply
+from .._core.elementwise import applied, apply
 from .._core.locking import lock
 from .._core.ops import OPS, Op
 from .._core.settings import settings
@@ -40,7 +40,7 @@ def binary(op: Op, a: Any, b: Any) -> Value:
             return apply(_SQUARE, a)
         if b < 0 and a.dtype.kind in "biu":
             raise ValueError(f"integers ({a.dtype}) to negative integer powers are not allowed")
-    return apply(op, a, b)
+    return applied(op, (a, b))
 
 
 def _compare(op: Op, a: Any, b: Any) -> Value:
@@ -75,12 +75,15 @@ def in_place(op: Op, target: Value, other: Any) -> Value:
     view: View = memory.as_view(target)
     # The readers go first: the expression below is one too, and must not be stored on its own.
     with lock:
-        executor = memory.begin_write(0, view) if scalar else memory.begin_write(0, view, other)
+        on_host = memory.writer(0, view, () if scalar else (other,)) is view.device._host
+        if not on_host:
+            scheduler = view.device._gpu.scheduler
+            scheduler.settle(view)
         result = binary(op, view, other)
         if result.dtype is not view.dtype:
             result = elementwise.convert(result, view.dtype)
-        if executor is not view.device._host:
-            executor.assign(view, result)
+        if not on_host:
+            scheduler.assign_or_fall_back(view, result)
         elif isinstance(result, Node):
             memory.assign(view, result)
         else:

@@ -20,7 +20,10 @@ def reduced(reducer: Reducer, value: Value, axis: Axes, keepdims: bool, correcti
     axes, count, size, kept, strides = _split(shape, None if axis is None else layout.as_axes(axis, len(shape)))
     if not count and reducer in _NEED_AN_ELEMENT:
         raise ValueError(f"attempt to get {reducer} of an empty sequence: shape {shape} has no elements on axes {axes}")
-    executor = placement.executor_for(4 * size if reducer == "var" else size, value)
+    work = 4 * size if reducer == "var" else size
+    executor = (
+        placement.executor_for_reduction(work, value) if size > count else placement.executor_among(work, value, ())
+    )
     result = executor.reduce(reducer, value, axes, count - correction if count > correction else float("nan"))
     return result if keepdims else View(result.device, result.storage, result.dtype, kept, strides, result.offset)
 

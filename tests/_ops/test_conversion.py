@@ -83,7 +83,7 @@ BYTES = np.array([255, 1, 0, 2, 1, 0, 128, 0], np.uint8)
 
 
 def unpickled():
-    x = object.__new__(xp.Array)
+    x = xp.Array.__new__(xp.Array)
     x.__setstate__(xp.asarray(BYTES != 0).__reduce_ex__(4)[2] | {"data": BYTES.tobytes()})
     return pickle.loads(pickle.dumps(x))
 

@@ -1,7 +1,7 @@
 """Our additions for steering and watching the runtime."""
 
 from collections.abc import Coroutine
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Any, Self
 
 from ..._array.array import Array
@@ -71,9 +71,8 @@ def counters() -> Counters:
     for device in open_devices():
         device._gpu.scheduler.catch_up()
     usage = [device._gpu.memory() for device in open_devices()]
-    return Counters(
-        **vars(tally), bytes_in_use=sum(each[0] for each in usage), bytes_pooled=sum(each[1] for each in usage)
-    )
+    totals = [getattr(tally, field.name) for field in fields(Counters)[:-2]]
+    return Counters(*totals, sum(each[0] for each in usage), sum(each[1] for each in usage))  # type: ignore[call-arg]
 
 
 def empty_cache() -> None:

@@ -2,6 +2,8 @@
 cimport cython
 from ..._core.values cimport Node, Scalar, View
 
+@cython.final
+@cython.no_gc
 cdef class Expression:
     cdef list _key
     cdef dict _positions
@@ -10,7 +12,7 @@ cdef class Expression:
     cdef public object form
     cdef public bint is_plain
 
-    @cython.locals(node=Node, view=View, key=list, token=tuple)
-    cdef _visit(self, operand, shape)
+    @cython.locals(node=Node, view=View, scalar=Scalar, key=list, token=tuple)
+    cdef _visit(self, operand, tuple shape)
     @cython.locals(buffer=View, slot=Py_ssize_t)
     cdef _add_leaf(self, View view)

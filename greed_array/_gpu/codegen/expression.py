@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from ..._core.dtypes import DType, float64, real_of
 from ..._core.errors import PastOneBufferError
 from ..._core.fixed_ops import FETCH
-from ..._core.ops import Signature
+from ..._core.signature import Signature
 from ..._core.values import LongRamp, Node, Operand, Ramp, Scalar, Table, View
 
 # A kernel's output takes this place among an expression's buffers.
@@ -90,7 +90,9 @@ class Expression:
         self.tables: list[View] = []
         # Whether every node is new, and has the shape of the first value.
         self.is_plain = True
-        results = [self._visit(value, values[0].shape) for value in values]
+        shape, results = values[0].shape, []
+        for value in values:
+            results.append(self._visit(value, shape))
         self.form = _form(tuple(self._key), tuple(results) if len(results) > 1 else ())
 
     @property
@@ -105,9 +107,12 @@ class Expression:
         """Adds the steps that compute `operand`, and returns the position of the last."""
         key = self._key
         if type(operand) is Scalar:
-            number = operand.number
-            self.numbers += (number.real, number.imag) if type(number) is complex else (number,)
-            key.append((operand.dtype,))
+            scalar = operand
+            if type(scalar.number) is complex:
+                self.numbers += scalar.number.real, scalar.number.imag
+            else:
+                self.numbers.append(scalar.number)
+            key.append((scalar.dtype,))
             return len(key) - 1
         if operand in self._positions:
             return self._positions[operand]

@@ -10,7 +10,8 @@ from ..._core.deferred import defer
 from ..._core.dtypes import DType, int32
 from ..._core.elementwise import gpu_operand
 from ..._core.layout import Shape, Strides
-from ..._core.ops import Op, Signature, conversion
+from ..._core.ops import Op, conversion
+from ..._core.signature import Signature
 from ..._core.values import Node, Operand, Ramp, Scalar, Storage, Value, View
 from ..codegen.expression import Access, Expression, Form
 from ..context import Context

@@ -22,11 +22,11 @@ Plan = tuple[Kernel, int, tuple[int, ...]]
 
 
 def run_map(gpu: Context, expression: Expression, target: View, sides: Sequence[View]) -> None:
-    kernel, groups, parameters = gpu.plan(
+    kernel, groups, head = gpu.plan(
         _plan, expression.form, target.dtype, target.shape, target.strides, target.offset & 3
     )
     views = [*expression.buffers, target, *sides]
-    kernel.launch(groups, views, *parameters, *expression.offsets, target.offset, *expression.numbers)
+    kernel.launch_with(groups, views, [0, groups, *head, *expression.offsets, target.offset, *expression.numbers])
 
 
 def _plan(gpu: Context, form: Form, dtype: DType, shape: Shape, own: Strides, misalignment: int) -> Plan:

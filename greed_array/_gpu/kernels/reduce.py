@@ -143,9 +143,9 @@ def _launch(gpu: Context, plan: _Plan, expression: Expression, outs: list[View],
     buffers = [*expression.buffers, gpu.empty((partial_words,), dtypes.uint32) if merge else outs[0], *outs]
     if merge:
         gpu.runtime.stream.hold_next()
-    kernel.launch(first.groups, buffers, *first[1:], *rest)
+    kernel.launch_with(first.groups, buffers, [0, *first, *rest])
     if merge:
-        kernel.launch(merge.groups, buffers, *merge[1:], *rest)
+        kernel.launch_with(merge.groups, buffers, [0, *merge, *rest])
 
 
 @lru_cache(maxsize=1024)

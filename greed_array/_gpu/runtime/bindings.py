@@ -17,9 +17,24 @@ Handle: TypeAlias = Any
 Kept = TypeVar("Kept")
 
 NULL = ffi.NULL
+_SIZE_T = ffi.typeof(lib.wgpuQueueSubmit).args[1]
 
 # wgpu also logs the compile errors that we raise. With no handler, logging would print them.
 logging.getLogger("wgpu").addHandler(logging.NullHandler())
+
+
+class Resource:
+    """A handle that dispatches name, and its address for compiled code."""
+
+    __slots__ = ("address", "handle")
+
+    def __init__(self, handle: Handle) -> None:
+        self.handle = handle
+        self.address = address_of(handle)
+
+
+def address_of(handle: Handle) -> int:
+    return int(ffi.cast(_SIZE_T, handle))
 
 
 def argument_type(function: Any, position: int) -> Any:

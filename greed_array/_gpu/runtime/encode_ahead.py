@@ -8,12 +8,12 @@ from collections import deque
 from typing import TypeAlias
 
 from .bindings import Handle
-from .native import Connection, Dispatch
+from .native import Connection, Copy, Dispatch
 
-Batch: TypeAlias = tuple[Dispatch, ...]
+Batch: TypeAlias = tuple[tuple[Dispatch, ...], tuple[Copy, ...]]
 
-# The pool may hand a loop its buffers in a cycle of up to this many rounds.
-_PERIOD = 4
+# A round may hold several waits, and the pool may hand it its buffers in a cycle. This many batches cover both.
+_PERIOD = 8
 
 
 class EncodeAhead:
@@ -27,17 +27,17 @@ class EncodeAhead:
 
     def open_round(self, batch: Batch) -> Handle:
         """A command buffer for the first batch after a wait."""
-        self.is_due = batch in self._recent
+        commands = self._encoded.pop(batch, None) if self._encoded else None
+        self.is_due = commands is not None or batch in self._recent
         self._recent.append(batch)
-        commands = self._encoded.pop(batch, None)
-        return self._connection.encode(batch, ()) if commands is None or self._connection.is_in_doubt else commands
+        return self._connection.encode(*batch) if commands is None or self._connection.is_in_doubt else commands
 
     def prepare(self) -> None:
         if self.is_due:
             self.is_due = False
             if len(self._encoded) >= _PERIOD:
                 self._encoded.clear()
-            self._encoded[self._recent[-1]] = self._connection.encode(self._recent[-1], ())
+            self._encoded[self._recent[-1]] = self._connection.encode(*self._recent[-1])
 
     def forget(self) -> None:
         """Lets go of the buffers that the commands hold."""

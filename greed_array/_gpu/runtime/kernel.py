@@ -14,7 +14,7 @@ from ..._core.errors import KernelCompileError
 from ..._core.locking import lock
 from ..._core.trace import Event, trace
 from ..._core.values import View
-from .bindings import Handle
+from .bindings import Resource
 
 if TYPE_CHECKING:
     from .runtime import Runtime
@@ -46,7 +46,9 @@ class Kernel:
     def __init__(self, shader: Shader, runtime: Runtime) -> None:
         self.shader = shader
         self._runtime, self._pool, self._stream = runtime, runtime.pool, runtime.stream
-        self._pipelines: dict[tuple[bool, ...], Handle] = {}
+        self._faults, self._pack = runtime.index_faults, shader.packer.pack
+        self._writable, self._uses_immediates = shader.writable, shader.uses_immediates
+        self._pipelines: dict[tuple[bool, ...], Resource] = {}
         self._refusal: str | None = None
 
     def launch(self, groups: int, views: Sequence[View], *members: Any) -> None:
@@ -55,27 +57,30 @@ class Kernel:
         The views' whole buffers are bound in the order that the shader declares them; offsets and strides are
         parameters. `members` are those of its `Params`, in order.
         """
-        if groups <= 0:
-            return
-        shader, runtime = self.shader, self._runtime
-        parameters = shader.packer.pack(0, groups, *members)
-        key: list[Any] = [shader.writable]
+        if groups > 0:
+            self.launch_with(groups, views, [0, groups, *members])
+
+    def launch_with(self, groups: int, views: Sequence[View], fields: list[Any]) -> None:
+        """`launch`, for at least one workgroup, with all that the shader's `packer` takes."""
+        parameters = self._pack(*fields)
+        key: list[Any] = [self._writable]
         for view in views:
             key.append(view.storage.buffer)
         with lock:
             group, writable, nbytes = self._pool.bind(tuple(key))
             pipeline = self._pipelines.get(writable) or self._compile(writable)
-            if runtime.index_faults.is_watching:
-                runtime.index_faults.propagate(views, shader.writable)
+            if self._faults.is_watching:
+                self._faults.propagate(views, self._writable)
             if trace.events is None:
                 traffic = nbytes if nbytes < groups * _GROUP_TRAFFIC else groups * _GROUP_TRAFFIC
-                self._stream.dispatch(pipeline, group, parameters, shader.uses_immediates, groups, traffic)
+                self._stream.dispatch(pipeline, group, parameters, self._uses_immediates, groups, traffic)
             else:
                 self._stream.flush()
-                self._stream.dispatch(pipeline, group, parameters, shader.uses_immediates, groups, 0)
-                runtime.flush_timed(Event("kernel", shader.label, time.perf_counter(), None, _bytes_of(views)))
+                self._stream.dispatch(pipeline, group, parameters, self._uses_immediates, groups, 0)
+                event = Event("kernel", self.shader.label, time.perf_counter(), None, _bytes_of(views))
+                self._runtime.flush_timed(event)
 
-    def _compile(self, writable: tuple[bool, ...]) -> Handle:
+    def _compile(self, writable: tuple[bool, ...]) -> Resource:
         if self._refusal is not None:
             raise KernelCompileError(self._refusal)
         shader = self.shader

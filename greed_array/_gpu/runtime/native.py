@@ -9,28 +9,33 @@ belongs to one transfer at a time, and needs it only to `request`.
 import logging
 import os
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, NoReturn, TypeAlias
-
-import numpy as np
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from ..._core.errors import DeviceLostError, KernelCompileError
-from ..._core.values import HostArray
 from .adapters import Adapter
-from .bindings import NULL, Handle, argument_type, callback_info, ffi, field_type, lib, new_argument, new_array, text_of
+from .bindings import (
+    NULL,
+    Handle,
+    Resource,
+    address_of,
+    argument_type,
+    callback_info,
+    ffi,
+    field_type,
+    lib,
+    new_argument,
+    new_array,
+    text_of,
+)
+
+if TYPE_CHECKING:
+    from .courier import Courier
 
 _log = logging.getLogger("greed_array")
 
-
-class Dispatch(NamedTuple):
-    pipeline: Handle
-    group: Handle
-    parameters: bytes
-    # Where the parameters are in the parameter buffer, or None if they go in immediates.
-    offset: int | None
-    width: int
-    height: int
-
-
+# A pipeline, a bind group, the parameters, their place in the parameter buffer or else None, and the grid's two sides.
+Dispatch: TypeAlias = tuple[Resource, Resource, bytes, int | None, int, int]
 # Source, its offset, destination, its offset, and the byte count.
 Copy: TypeAlias = tuple[Handle, int, Handle, int, int]
 # A query set, the first of the two queries that time a batch, and the buffer that they are resolved into.
@@ -45,6 +50,7 @@ TIMING_BYTES = 256
 PARAMETER_BUFFER_BYTES = 1 << 17
 MAX_PARAMETER_BYTES = 1 << 14
 _MAX_BINDINGS = 64
+_MAPPED = (lib.WGPUMapAsyncStatus_Success,)
 _WHOLE_SIZE = (1 << 64) - 1
 
 
@@ -60,6 +66,7 @@ class Connection:
         self._on_loss = on_loss
         self._least_checks = lib.WGPUShaderRuntimeChecks_BoundsChecks if adapter.needs_bounds_checks else 0
         self._faults: list[str] = []
+        self._couriers: list[Courier] = []
         self.loss: str | None = None
         self._device = self._request_device(adapter)
         self._queue = lib.wgpuDeviceGetQueue(self._device)
@@ -80,13 +87,17 @@ class Connection:
         self._entries[0].size = _WHOLE_SIZE
 
     def _request_device(self, adapter: Adapter) -> Handle:
-        faults, devices = self._faults, []
+        faults, couriers, devices = self._faults, self._couriers, []
+
+        def keep(fault: str) -> None:
+            if not any(courier.claims(fault) for courier in couriers):
+                faults.append(fault)
 
         def report(device: Handle, kind: int, message: Any, *_: object) -> None:
-            faults.append(text_of(message))
+            keep(text_of(message))
 
         def report_loss(device: Handle, reason: int, message: Any, *_: object) -> None:
-            faults.append(f"the device is lost: {text_of(message)}")
+            keep(f"the device is lost: {text_of(message)}")
 
         def receive(status: int, device: Handle, message: Any, *_: object) -> None:
             devices.append(device or text_of(message))
@@ -112,6 +123,16 @@ class Connection:
             raise RuntimeError(f"cannot open {adapter}: {devices[0]}; choose another with GREED_DEVICE")
         return devices[0]
 
+    def hire_courier(self) -> "Courier | None":
+        """A thread that submits to this queue, unless the package is not compiled or no thread can be started."""
+        with suppress(ImportError, RuntimeError):
+            from .courier import FUNCTIONS, Courier
+
+            handles = [*(getattr(lib, name) for name in FUNCTIONS), self._device, self._queue, self._parameter_group]
+            self._couriers.append(Courier([address_of(handle) for handle in handles]))
+            return self._couriers[-1]
+        return None
+
     def _check(self, recoverable: type[Exception] | None = None) -> None:
         """Raises for a fault that wgpu has reported. Unless the caller can recover, it costs the device."""
         if self._faults:
@@ -131,6 +152,8 @@ class Connection:
         if self.loss is None:
             self.loss = " ".join(cause.split())
             _log.info("lost the GPU device; the next operation opens a new one: %s", self.loss)
+            for courier in self._couriers:
+                courier.dismiss()
             self._on_loss()
         raise DeviceLostError(f"the GPU device was lost, and with it the arrays that lived there ({self.loss})")
 
@@ -149,7 +172,7 @@ class Connection:
         queries = self._owned(lib.wgpuDeviceCreateQuerySet(self._device, descriptor), lib.wgpuQuerySetRelease)
         return queries, lib.wgpuQueueGetTimestampPeriod(self._queue) * 1e-9
 
-    def create_pipeline(self, source: str, writable: tuple[bool, ...], immediate_bytes: int, checked: bool) -> Handle:
+    def create_pipeline(self, source: str, writable: tuple[bool, ...], immediate_bytes: int, checked: bool) -> Resource:
         """Compiles `main` of `source`. With no `immediate_bytes` its parameters come from the parameter buffer."""
         groups = [self._group_layout(writable)] + ([] if immediate_bytes else [self._parameter_layout])
         descriptor = new_argument(lib.wgpuDeviceCreatePipelineLayout, 1, immediateSize=immediate_bytes)
@@ -172,10 +195,10 @@ class Connection:
         stage = {"module": module, "entryPoint": (entry_point, len(entry_point))}
         descriptor = new_argument(lib.wgpuDeviceCreateComputePipeline, 1, layout=layout, compute=stage)
         pipeline = lib.wgpuDeviceCreateComputePipeline(self._device, descriptor)
-        return self._owned(pipeline, lib.wgpuComputePipelineRelease, KernelCompileError)
+        return Resource(self._owned(pipeline, lib.wgpuComputePipelineRelease, KernelCompileError))
 
-    def create_bind_group(self, writable: tuple[bool, ...], buffers: Sequence[Handle]) -> Handle:
-        return self._create_group(self._group_layout(writable), buffers)
+    def create_bind_group(self, writable: tuple[bool, ...], buffers: Sequence[Handle]) -> Resource:
+        return Resource(self._create_group(self._group_layout(writable), buffers))
 
     def _create_group(self, layout: Handle, buffers: Sequence[Handle]) -> Handle:
         entries, group = self._entries, self._group
@@ -233,9 +256,9 @@ class Connection:
             dispatch, current = lib.wgpuComputePassEncoderDispatchWorkgroups, None
             for pipeline, group, parameters, offset, width, height in dispatches:
                 if pipeline is not current:
-                    lib.wgpuComputePassEncoderSetPipeline(compute, pipeline)
+                    lib.wgpuComputePassEncoderSetPipeline(compute, pipeline.handle)
                     current = pipeline
-                set_group(compute, 0, group, 0, NULL)
+                set_group(compute, 0, group.handle, 0, NULL)
                 if offset is None:
                     set_immediates(compute, 0, parameters, len(parameters))
                 else:
@@ -283,11 +306,11 @@ class Mapping:
     def is_answered(self) -> bool:
         return bool(self._outcome.args) or self._connection.loss is not None
 
-    def bytes(self, nbytes: int) -> HostArray:
-        """The mapped memory, valid until `unmap`."""
-        if self._outcome.args[:1] != (lib.WGPUMapAsyncStatus_Success,):
+    def start(self, nbytes: int) -> Handle:
+        """A pointer to the mapped memory, valid until `unmap`."""
+        if self._outcome.args[:1] != _MAPPED:
             self._connection.lose("the driver could not map a buffer")
-        return np.frombuffer(ffi.buffer(lib.wgpuBufferGetMappedRange(self._handle, 0, nbytes), nbytes), np.uint8)
+        return lib.wgpuBufferGetMappedRange(self._handle, 0, nbytes)
 
     def unmap(self) -> None:
         lib.wgpuBufferUnmap(self._handle)

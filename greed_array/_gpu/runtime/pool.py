@@ -1,6 +1,5 @@
 """Recycles GPU buffers: a fresh one costs up to milliseconds at first use."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -10,7 +9,7 @@ from ..._core.errors import DeviceLostError, PastOneBufferError
 from ..._core.locking import lock
 from ..._core.settings import settings
 from ..._core.values import Storage
-from .bindings import Handle
+from .bindings import Handle, Resource
 from .native import STORAGE, Connection
 from .stream import Stream
 
@@ -44,7 +43,7 @@ class _Lease(ref[Storage]):
 
 
 # A bind group, which of its buffers it binds as writable, and their total size.
-Binding = tuple[Handle, tuple[bool, ...], int]
+Binding = tuple[Resource, tuple[bool, ...], int]
 
 
 class Pool:
@@ -55,7 +54,7 @@ class Pool:
         self._connection = connection
         self._stream = stream
         self.max_bytes = max_bytes - max_bytes % _GRANULE
-        self._free: defaultdict[int, list[Buffer]] = defaultdict(list)
+        self._free: dict[int, list[Buffer]] = {}
         self._leases: dict[Buffer, _Lease] = {}
         self._returned: list[_Lease] = []
         self._on_return = self._returned.append
@@ -102,7 +101,7 @@ class Pool:
         if nbytes <= _GRANULE:
             return _GRANULE
         step = max(_GRANULE, 1 << (nbytes >> 4).bit_length())
-        return min(-(-nbytes // step) * step, self.max_bytes)
+        return min((nbytes + step - 1) & -step, self.max_bytes)
 
     def _hand_out(self, buffer: Buffer, storage: Storage, nbytes: int) -> None:
         buffer.used_bytes = nbytes
@@ -135,21 +134,21 @@ class Pool:
             buffer.freed_in = batch
             self._in_use -= buffer.nbytes
             self._pooled += buffer.nbytes
-            self._free[buffer.nbytes].append(buffer)
+            self._free.setdefault(buffer.nbytes, []).append(buffer)
 
     def _trim(self, allowed: int) -> None:
         """Drops the buffers that have been free longest until at most `allowed` bytes are pooled."""
         if self._pooled <= allowed:
             return
         self._bindings.clear()
-        kept: defaultdict[int, list[Buffer]] = defaultdict(list)
+        kept: dict[int, list[Buffer]] = {}
         pooled = self._pooled
         for buffer in sorted((each for free in self._free.values() for each in free), key=lambda each: each.freed_in):
             # Trimming well below the bound keeps this sort rare.
             if pooled > allowed * 3 // 4:
                 pooled -= buffer.nbytes
             else:
-                kept[buffer.nbytes].append(buffer)
+                kept.setdefault(buffer.nbytes, []).append(buffer)
         self._free, self._pooled = kept, pooled
         self._finish()
 

@@ -2,9 +2,7 @@
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
-
-import numpy as np
+from typing import TypeAlias
 
 from ..._core.counters import tally
 from ..._core.locking import lock
@@ -18,21 +16,15 @@ from .native import Connection
 from .pool import Pool
 from .stopwatch import Stopwatch
 from .stream import Stream
-from .transfers import ONE_REQUEST_BYTES, Request, Transfers
+from .transfers import ONE_REQUEST_BYTES, Request, Transfers, as_bytes
 
 # Positions are 32-bit integers in every kernel.
 MAX_BYTES = 1 << 31
 
 
-class Download(NamedTuple):
-    """A read whose first piece is on its way, with the index checks that ride along."""
-
-    storage: Storage
-    offset: int
-    data: HostArray
-    first: Request
-    codes: list[int]
-    start: float
+# A read whose first piece is on its way: the storage, the offset, the whole target, that piece, the codes of the index
+# checks that ride along, and when it began.
+Download: TypeAlias = tuple[Storage, int, HostArray, Request, list[int], float]
 
 
 class Runtime:
@@ -54,7 +46,7 @@ class Runtime:
         """Fills the new buffer of `storage` with the bytes of a C-contiguous array."""
         start = time.perf_counter()
         if data.size:
-            self._transfers.upload(storage.buffer, data.reshape(-1).view(np.uint8))
+            self._transfers.upload(storage.buffer, as_bytes(data))
             tally.bytes_uploaded += data.nbytes
             trace.record("upload", "upload", start, data.nbytes)
 
@@ -74,21 +66,22 @@ class Runtime:
 
     def start_download(self, storage: Storage, offset: int, target: HostArray) -> Download:
         """Begins to fill a C-contiguous array from byte `offset` of a storage. Needs `lock`."""
-        start, faults, data = time.perf_counter(), self.index_faults, target.reshape(-1).view(np.uint8)
+        start, faults = time.perf_counter(), self.index_faults
         self.pool.check_owned(storage.buffer)
         codes, words = list(faults.open_checks), faults.words
         rider = words.buffer.handle if codes and words is not None else None
-        first = self._transfers.request(storage.buffer.handle, offset, data[:ONE_REQUEST_BYTES], rider)
-        return Download(storage, offset, data, first, codes, start)
+        piece = target if target.nbytes <= ONE_REQUEST_BYTES else as_bytes(target)[:ONE_REQUEST_BYTES]
+        first = self._transfers.request(storage.buffer.handle, offset, piece, rider)
+        return storage, offset, target, first, codes, start
 
     def finish_download(self, download: Download) -> None:
-        storage, offset, data, first, codes, start = download
-        if len(data) <= ONE_REQUEST_BYTES:
+        storage, offset, target, first, codes, start = download
+        if first.target is target:
             self._transfers.land(first)
         else:
-            self._transfers.finish(first, lambda: storage.buffer.handle, offset, data)
-        tally.bytes_downloaded += len(data)
-        trace.record("download", "download", start, len(data))
+            self._transfers.finish(first, lambda: storage.buffer.handle, offset, as_bytes(target))
+        tally.bytes_downloaded += target.nbytes
+        trace.record("download", "download", start, target.nbytes)
         if self.index_faults.is_watching:
             with lock:
                 if first.rider is not None:
@@ -96,11 +89,14 @@ class Runtime:
                 self.index_faults.report(storage)
 
     def synchronize(self) -> None:
+        if self.index_faults.is_watching:
+            # This brings the recorded commands along, so that there is one wait.
+            with lock:
+                self.index_faults.fetch()
         self.stream.flush()
         self.stream.wait()
         if self.index_faults.is_watching:
             with lock:
-                self.index_faults.fetch()
                 self.index_faults.report(None)
         if self._stopwatch is not None:
             self._stopwatch.collect()
@@ -113,7 +109,7 @@ class Runtime:
         """A driver's threads crash if the process ends under running kernels."""
         self.abandon()
         self.clock.release()
-        self.stream.wait()
+        self.stream.shut_down()
 
     def flush_timed(self, event: Event) -> None:
         """Submits the one recorded kernel, and records `event`, with its time if the adapter can tell."""

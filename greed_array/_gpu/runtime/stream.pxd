@@ -1,12 +1,30 @@
 # C types for the optional compiled build of the module beside this file.
+cimport cython
+from ..._core.counters cimport Tally
+from ..._core.locking cimport Lock
+
+cdef Lock lock
+cdef Tally tally
+cdef long long _MAX_GRID_WIDTH, _BATCH_DISPATCHES, _BATCH_BYTES, _MAX_DOUBLINGS, _MOST_POSTED
+
+@cython.final
 cdef class Stream:
-    cdef public object encode_ahead
+    cdef public object encode_ahead, _courier
     cdef public list _recorded
-    cdef public Py_ssize_t batch, _finished
-    cdef object _connection, _clock, _parameters
+    cdef public Py_ssize_t batch, _submitted, _finished
+    cdef object _connection, _clock
+    cdef bytearray _parameters
     cdef double _spin_seconds
     cdef long long _traffic
     cdef Py_ssize_t _max_in_flight
     cdef bint _holds_next
 
+    @cython.locals(height=cython.longlong, count=Py_ssize_t, in_flight=Py_ssize_t, is_ripe=bint)
     cpdef dispatch(self, pipeline, group, bytes parameters, bint immediate, long long groups, long long traffic)
+    @cython.locals(count=Py_ssize_t)
+    cdef bint _leaves_to_courier(self) except -1
+    cdef _drain(self)
+    cdef _make_way(self)
+    cdef _send_parameters(self)
+    cdef _close_batch(self)
+    cpdef flush(self, copies=*, timing=*)

@@ -1,12 +1,13 @@
 """Batches dispatches into submits, and waits for them."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 
 from ..._core.counters import tally
 from ..._core.locking import lock
 from .adapters import Adapter
-from .bindings import Handle
+from .bindings import Handle, Resource
 from .clock import ClockHold
 from .encode_ahead import EncodeAhead
 from .native import PARAMETER_BUFFER_BYTES, Connection, Copy, Dispatch, Timing
@@ -18,10 +19,19 @@ _BATCH_DISPATCHES = 48
 _BATCH_BYTES = 1 << 26
 # The first batch after a wait goes soon, to start the GPU. While that has work, each may be twice as large as the last.
 _MAX_DOUBLINGS = 4
+# A batch of this size is worth handing to the courier, whose time is free. It takes no more than the last number.
+_POSTED_DISPATCHES, _POSTED_BYTES, _MOST_POSTED = 6, 1 << 25, 256
+# Encoding more than this ahead would outlast a short wait.
+_MOST_ENCODED_AHEAD = 8
 # A program that never reads waits for the device after this many submits.
 _MAX_SUBMITS_IN_FLIGHT = 96
 # Seconds. Sleeping adds latency to a short wait, but a laptop's CPU and GPU share one budget of power.
 _LONG_SPIN, _SHORT_SPIN = 0.02, 0.002
+
+
+def wants_courier(adapter: Adapter) -> bool:
+    """It polls for work, so it needs a core to spare, and power that the GPU does not share."""
+    return not adapter.shares_host_memory and adapter.backend != "OpenGL" and (os.cpu_count() or 1) >= 4
 
 
 class Stream:
@@ -39,13 +49,14 @@ class Stream:
         self._traffic = 0
         # Counts the submits. A buffer that was freed during the current one may still be used by its commands.
         self.batch = 0
-        # The submits that are known to have run.
-        self._finished = 0
+        # The batches that are known to have reached the queue, and to have run.
+        self._submitted = self._finished = 0
+        self._courier = connection.hire_courier() if wants_courier(adapter) else None
         self._holds_next = False
         self.encode_ahead = EncodeAhead(connection)
 
     def dispatch(
-        self, pipeline: Handle, group: Handle, parameters: bytes, immediate: bool, groups: int, traffic: int
+        self, pipeline: Resource, group: Resource, parameters: bytes, immediate: bool, groups: int, traffic: int
     ) -> None:
         """Records `groups` workgroups that move about `traffic` bytes."""
         offset = None
@@ -54,29 +65,77 @@ class Stream:
                 self.flush()
             offset = len(self._parameters)
             self._parameters += parameters + bytes(-len(parameters) % _PARAMETER_ALIGNMENT)
-        height = -(-groups // _MAX_GRID_WIDTH)
-        # A named tuple's own constructor takes three times as long.
-        self._recorded.append(
-            tuple.__new__(Dispatch, (pipeline, group, parameters, offset, -(-groups // height), height))
-        )
+        height = (groups - 1) // _MAX_GRID_WIDTH + 1
+        self._recorded.append((pipeline, group, parameters, offset, (groups - 1) // height + 1, height))
         tally.dispatches += 1
         self._traffic += traffic
         if self._holds_next:
             self._holds_next = False
-        elif len(self._recorded) >= _BATCH_DISPATCHES or (
-            self._traffic >= _BATCH_BYTES << min(self.batch - self._finished, _MAX_DOUBLINGS)
-        ):
+            return
+        count, in_flight = len(self._recorded), self.batch - self._finished
+        is_ripe = count >= _POSTED_DISPATCHES or (in_flight > 0 and self._traffic >= _POSTED_BYTES)
+        if is_ripe and self._courier is not None and self._leaves_to_courier():
+            return
+        if count >= _BATCH_DISPATCHES or self._traffic >= _BATCH_BYTES << min(in_flight, _MAX_DOUBLINGS):
             self.flush()
+
+    def _leaves_to_courier(self) -> bool:
+        """Hands the batch over, or lets it grow until the courier is free. False if it is up to this thread."""
+        courier, count = self._courier, len(self._recorded)
+        assert courier is not None
+        if courier.is_busy and 2 * count < _MOST_POSTED:
+            return True
+        self._drain()
+        if count > _MOST_POSTED or self._connection.is_in_doubt:
+            return False
+        if courier.is_asleep:
+            courier.post([])
+            return False
+        self._make_way()
+        self._send_parameters()
+        courier.post(self._recorded)
+        self._close_batch()
+        return True
+
+    def _drain(self) -> None:
+        """Sees to it that all batches have reached the queue."""
+        if self._submitted < self.batch and self._courier is not None:
+            self._courier.drain()
+            if self._courier.failure is not None:
+                self._connection.lose(self._courier.failure)
+        self._submitted = self.batch
+
+    def _make_way(self) -> None:
+        if self.batch - self._finished >= self._max_in_flight:
+            self.wait()
+
+    def _send_parameters(self) -> None:
+        if self._parameters:
+            self._connection.write(self._connection.parameter_buffer, self._parameters)
+
+    def _close_batch(self) -> None:
+        del self._parameters[:]
+        self._traffic = 0
+        self.batch += 1
+        tally.submits += 1
+        if time.monotonic() > self._clock.due:
+            self._clock.renew()
 
     def hold_next(self) -> None:
         """Keeps the next dispatch in one batch with the one after it, which is to follow at once."""
         self._holds_next = True
+
+    def start(self) -> None:
+        """Sets the GPU to work on what is recorded, ahead of many more dispatches. Needs `lock`."""
+        if self._recorded and (self._courier is None or not self._leaves_to_courier()):
+            self.flush()
 
     def write(self, buffer: Handle, data: object, last_batch: int) -> None:
         """Fills a buffer that no command has used since `last_batch`."""
         # A write overtakes commands that are recorded but not submitted.
         if last_batch == self.batch and self._recorded:
             self.flush()
+        self._drain()
         self._connection.write(buffer, data)
         # Each write holds staging memory until the next submit.
         self._traffic += _BATCH_BYTES // 64
@@ -86,31 +145,32 @@ class Stream:
     def flush(self, copies: Sequence[Copy] = (), timing: Timing | None = None) -> None:
         """Submits what is recorded, followed by `copies`."""
         with lock:
+            self._drain()
             if not (self._recorded or copies or self._traffic):
                 return
-            if self.batch - self._finished >= self._max_in_flight:
-                self.wait()
+            self._make_way()
             connection = self._connection
-            if self._finished == self.batch and self._traffic >= _BATCH_BYTES and not copies and timing is None:
-                commands = self.encode_ahead.open_round(tuple(self._recorded))
+            if self._finished == self.batch and len(self._recorded) <= _MOST_ENCODED_AHEAD and timing is None:
+                commands = self.encode_ahead.open_round((tuple(self._recorded), tuple(copies)))
             else:
                 commands = connection.encode(self._recorded, copies, timing)
-            if self._parameters:
-                connection.write(connection.parameter_buffer, self._parameters)
+            self._send_parameters()
             connection.submit(commands, self._recorded)
-            del self._parameters[:]
-            self._traffic = 0
-            self.batch += 1
-            tally.submits += 1
-            if time.monotonic() > self._clock.due:
-                self._clock.renew()
+            self._close_batch()
+            self._submitted = self.batch
+
+    def shut_down(self) -> None:
+        if self._courier is not None:
+            self._courier.drain()
+        self._submitted = self.batch
+        self.wait()
 
     def wait(self, is_done: Callable[[], bool] = bool) -> None:
         """Polls until all that has been submitted has run, or `is_done`. A blocking poll could not be interrupted."""
         if self.encode_ahead.is_due:
             with lock:
                 self.encode_ahead.prepare()
-        poll, batch = self._connection.poll, self.batch
+        poll, batch = self._connection.poll, self._submitted
         start = time.perf_counter()
         # Another thread may keep the queue busy, but it too has to wait for it now and then.
         while not poll() and self._finished < batch:

@@ -5,13 +5,12 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 
 from ..._core.locking import lock
 from ..._core.values import HostArray
-from .bindings import Handle
+from .bindings import Handle, ffi
 from .native import READ_BACK, WRITE_THROUGH, Connection, Mapping
 from .pool import Buffer
 from .stream import Stream
@@ -60,6 +59,15 @@ def _copy(target: HostArray, source: HostArray, staging: "_Staging") -> None:
         copy.result()
 
 
+def as_bytes(array: HostArray) -> HostArray:
+    """A C-contiguous array's own memory."""
+    return array.reshape(-1).view(np.uint8)
+
+
+def _bytes_at(start: Handle, nbytes: int) -> HostArray:
+    return np.frombuffer(ffi.buffer(start, nbytes), np.uint8)
+
+
 def _words(nbytes: int) -> int:
     """Rounded up to the four bytes that copies are made of."""
     return (nbytes + 3) & -4
@@ -74,15 +82,17 @@ class _Staging:
         self.mapping = Mapping(connection, self.handle, writing)
 
 
-class Request(NamedTuple):
+class Request:
     """One piece of a download that is on its way."""
 
-    staging: _Staging
-    target: HostArray
-    # The bytes before the first wanted one, and in all.
-    skip: int
-    nbytes: int
-    rider: HostArray | None
+    __slots__ = ("nbytes", "rider", "skip", "staging", "target")
+
+    def __init__(self, staging: _Staging, target: HostArray, skip: int, nbytes: int, rider: HostArray | None) -> None:
+        self.staging = staging
+        self.target = target
+        # The bytes before the first wanted one, and in all.
+        self.skip, self.nbytes = skip, nbytes
+        self.rider = rider
 
 
 class Transfers:
@@ -103,7 +113,7 @@ class Transfers:
         for start in range(0, len(data), _PIECE_BYTES):
             piece = data[start : start + _PIECE_BYTES]
             staging = self._take(_PIECE_BYTES, writing=True)
-            _copy(self._mapped(staging, _PIECE_BYTES)[: len(piece)], piece, staging)
+            _copy(_bytes_at(self._mapped(staging, _PIECE_BYTES), len(piece)), piece, staging)
             staging.mapping.unmap()
             with lock:
                 self._stream.flush([(staging.handle, 0, buffer.handle, start, _words(len(piece)))])
@@ -115,12 +125,12 @@ class Transfers:
         self.finish(self.request(buffer, start, target[:ONE_REQUEST_BYTES]), lambda: buffer, start, target)
 
     def request(self, buffer: Handle, start: int, target: HostArray, rider: Handle | None = None) -> Request:
-        """Asks for at most `ONE_REQUEST_BYTES`, as they are after the commands recorded so far."""
+        """Asks for a C-contiguous array of at most `ONE_REQUEST_BYTES`, as of the commands recorded so far."""
         skip = start % 4
-        nbytes = _words(len(target) + skip)
+        nbytes = _words(target.nbytes + skip)
         with lock:
             staging = self._take(_SMALL_BYTES if nbytes <= _SMALL_BYTES - _MARGIN else _PIECE_BYTES, False)
-            copies = [(buffer, start - skip, staging.handle, 0, nbytes)] if len(target) else []
+            copies = [(buffer, start - skip, staging.handle, 0, nbytes)] if target.nbytes else []
             if rider is not None:
                 copies.append((rider, 0, staging.handle, nbytes, RIDER_BYTES))
                 nbytes += RIDER_BYTES
@@ -140,18 +150,22 @@ class Transfers:
             self.land(request)
 
     def land(self, request: Request) -> None:
-        staging, target, skip, nbytes, rider = request
-        mapped = self._mapped(staging, nbytes)
-        _copy(target, mapped[skip : skip + len(target)], staging)
-        if rider is not None:
-            rider[:] = mapped[-RIDER_BYTES:]
+        staging, target, skip = request.staging, request.target, request.skip
+        start = self._mapped(staging, request.nbytes)
+        if target.nbytes > _THREAD_SHARE_BYTES:
+            _copy(as_bytes(target), _bytes_at(start + skip, target.nbytes), staging)
+        elif target.nbytes:
+            ffi.memmove(target, start + skip, target.nbytes)
+        if request.rider is not None:
+            ffi.memmove(request.rider, start + (request.nbytes - RIDER_BYTES), RIDER_BYTES)
         staging.mapping.unmap()
         self._put_back(staging, False)
 
-    def _mapped(self, staging: _Staging, nbytes: int) -> HostArray:
-        while not staging.mapping.is_answered():
-            self._stream.wait(staging.mapping.is_answered)
-        return staging.mapping.bytes(nbytes)
+    def _mapped(self, staging: _Staging, nbytes: int) -> Handle:
+        mapping = staging.mapping
+        while not mapping.is_answered():
+            self._stream.wait(mapping.is_answered)
+        return mapping.start(nbytes)
 
     def _take(self, nbytes: int, writing: bool) -> _Staging:
         """A staging buffer: for reading unmapped, for writing mapped or about to be."""

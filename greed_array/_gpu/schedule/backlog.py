@@ -1,7 +1,8 @@
 """Work that waits for company: reductions of one array, and writes of single elements."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ..._core import dtypes, layout
 from ..._core.deferred import underlying
 from ..._core.errors import DeviceLostError, KernelCompileError
 from ..._core.values import Node, Scalar, Storage, Value, View
-from ..codegen.expression import Expression, Total
+from ..codegen.expression import Expression, Form, Total
 from ..runtime.index_faults import IndexFaults
 from . import graph
 from .commands import Launcher, Reduction
@@ -26,38 +27,57 @@ def _sources(value: Value) -> frozenset[int]:
     return part.sources if type(part) is Node else frozenset((id(part),))
 
 
-def _can_join(waiting: Sequence[Reduction], new: Reduction) -> bool:
+def _can_join(waiting: list[Reduction], new: Reduction) -> bool:
     """Whether one pass over memory could serve `new` as well."""
-    first, sources = waiting[0], _sources(new.value)
-    return (
-        len(waiting) < _MAX_REDUCTIONS
-        and (first.value.shape, first.axes, first.strides) == (new.value.shape, new.axes, new.strides)
-        and any(sources & _sources(each.value) for each in waiting)
-        and not any(each.reducer == new.reducer and each.value is new.value for each in waiting)
-    )
+    first, sources, shares_operand = waiting[0], _sources(new.value), False
+    if (first.value.shape, first.axes, first.strides) != (new.value.shape, new.axes, new.strides):
+        return False
+    for each in waiting:
+        if each.value is new.value and each.reducer == new.reducer:
+            return False
+        shares_operand = shares_operand or not sources.isdisjoint(_sources(each.value))
+    return shares_operand and len(waiting) < _MAX_REDUCTIONS
 
 
-def _flattened(waiting: Sequence[Reduction], last: Node | None) -> tuple[Expression, tuple[int, ...]] | None:
+def _flattened(waiting: list[Reduction], last: Node | None) -> tuple[Expression, tuple[int, ...]] | None:
     """The terms of all the reductions, and `last`, as one expression; and the round in which each reduction runs."""
-    outs = {each.out.storage: (index, each.out) for index, each in enumerate(waiting)}
+    outs = {each.out.storage: index for index, each in enumerate(waiting)}
     values: list[Value] = [each.value for each in waiting] + ([] if last is None else [last])
+    plain = Expression(values)
+    if plain.windows:
+        return None
     totals: dict[View, Node | Total] = {}
+    for leaf in plain.leaves:
+        if type(leaf) is View and leaf.storage in outs:
+            index = outs[leaf.storage]
+            if leaf in plain.tables or not _is_row_total(leaf, waiting[index].out):
+                return None
+            totals[leaf] = _total(leaf.dtype, index)
+    expression = Expression(values, totals) if totals else plain
+    rounds = _rounds(expression.form, len(waiting))
+    return None if rounds is None else (expression, rounds)
+
+
+_total = cache(Total)
+
+
+@lru_cache(maxsize=1024)
+def _rounds(form: Form, count: int) -> tuple[int, ...] | None:
+    """For each of the first `count` results, the round after those of the totals in it. None if one comes too late."""
+    needs: list[set[int]] = []
+    for step in form.steps:
+        needs.append({step.ordinal} if step.kind == "total" else {each for at in step.operands for each in needs[at]})
     rounds: list[int] = []
-    for value in values:
-        own, needed = Expression((value,)), -1
-        if own.windows or any(table.storage in outs for table in own.tables):
+    for position in (form.results or (-1,))[:count]:
+        if max(needs[position], default=-1) >= len(rounds):
             return None
-        for leaf in own.leaves:
-            if type(leaf) is View and leaf.storage in outs:
-                index, out = outs[leaf.storage]
-                if not _is_row_total(leaf, out) or index >= len(rounds):
-                    return None
-                totals[leaf], needed = Total(out.dtype, index), max(needed, rounds[index])
-        rounds.append(needed + 1)
-    return Expression(values, totals), tuple(rounds[: len(waiting)])
+        rounds.append(max([rounds[index] + 1 for index in needs[position]], default=0))
+    return tuple(rounds)
 
 
 def _is_row_total(leaf: View, out: View) -> bool:
+    if leaf.coincides(out):
+        return True
     ndim = len(out.shape)
     return (leaf.dtype, leaf.offset, leaf.size) == (out.dtype, 0, out.size) and layout.broadcast_strides(
         leaf.shape, leaf.strides, ndim
@@ -115,12 +135,12 @@ class Backlog:
         self._reductions: list[Reduction] = []
         self._writes: _ElementWrites | None = None
 
-    def __bool__(self) -> bool:
-        return bool(self._reductions) or self._writes is not None
+    def is_empty(self) -> bool:
+        return not self._reductions and self._writes is None
 
     def add_write(self, target: View, element: View | Scalar) -> bool:
         """Returns whether it could join what is waiting."""
-        if not self:
+        if self.is_empty():
             self._writes = _ElementWrites(target, element)
         return self._writes is not None and self._writes.add(target, element)
 
@@ -133,7 +153,10 @@ class Backlog:
 
     def is_spread_by(self, node: Node) -> bool:
         """Whether `node` spreads the total of a waiting reduction back over its rows."""
-        return any(each.value.shape == node.shape and id(each.out.storage) in node.sources for each in self._reductions)
+        for each in self._reductions:  # noqa: SIM110 (a generator takes twice as long)
+            if id(each.out.storage) in node.sources and each.value.shape == node.shape:
+                return True
+        return False
 
     def run(self, last: Node | None, target: View | None) -> bool:
         """Launches it all. Returns whether the reductions' kernel also wrote `last` into `target`.
@@ -143,18 +166,18 @@ class Backlog:
         """
         waiting, writes = self._reductions, self._writes
         if writes is not None:
-            self._attempt(writes.storage, writes.run, self._gpu)
+            self._attempt(writes.storage, writes.run, (self._gpu,))
             self._writes = None
         elif last is not None and self._run_together(last, target):
             return True
         elif len(waiting) > 1:
             self._run_together(None, None)
         while waiting:
-            self._attempt(waiting[0].out.storage, self._gpu.run_reduction, *waiting[0])
+            self._attempt(waiting[0].out.storage, self._gpu.run_reduction, tuple(waiting[0]))
             del waiting[0]
         return False
 
-    def _attempt(self, result: Storage, launch: Callable[..., None], *arguments: Any) -> None:
+    def _attempt(self, result: Storage, launch: Callable[..., None], arguments: tuple[Any, ...]) -> None:
         try:
             launch(*arguments)
         except DeviceLostError:
@@ -164,15 +187,15 @@ class Backlog:
 
     def _run_together(self, last: Node | None, target: View | None) -> bool:
         waiting = self._reductions
-        with suppress(KernelCompileError, MemoryError):
+        try:
             expression, rounds = _flattened(waiting, last) or (None, ())
-            if (
-                expression
-                and not graph.in_doubt(expression)
-                and self._gpu.run_reductions(expression, waiting, rounds, target)
-            ):
-                for node in expression.nodes:
-                    node.uses += 1
-                del waiting[:]
-                return True
-        return False
+            if expression is None or graph.in_doubt(expression):
+                return False
+            if not self._gpu.run_reductions(expression, waiting, rounds, target):
+                return False
+        except (KernelCompileError, MemoryError):
+            return False
+        for node in expression.nodes:
+            node.uses += 1
+        del waiting[:]
+        return True

@@ -30,7 +30,7 @@ def copied_operand(value: Operand) -> View | Scalar | None:
             return value.stored
         is_copy = value.signature is ops.conversion(value.dtype, value.dtype)
         return copied_operand(value.args[0]) if is_copy else None
-    return value if isinstance(value, View | Scalar) else None
+    return value if type(value) is View or type(value) is Scalar else None
 
 
 def members(root: Node) -> tuple[list[Node], set[View]]:
@@ -61,12 +61,16 @@ def waiting(readers: Iterable[ref[Node]]) -> list[Node]:
 
 
 def reads(node: Node, target: View) -> bool:
-    return any(view is not None and view.overlaps(target) for view in map(view_in, node.args))
+    for arg in node.args:
+        view = view_in(arg)
+        if view is not None and view.overlaps(target):
+            return True
+    return False
 
 
 def in_doubt(expression: Expression) -> bool:
     """Whether an operand may follow from a bad index. All the results of one kernel would share that fate."""
-    return any(buffer.storage.unchecked or buffer.storage.fault for buffer in expression.buffers)
+    return bool([buffer for buffer in expression.buffers if buffer.storage.unchecked or buffer.storage.fault])
 
 
 def last_consumers(nodes: list[Node]) -> list[Node]:
@@ -116,7 +120,7 @@ def _mapped(operand: Operand, whole: Shape, window: View, copies: dict[Operand, 
         args = [copy for arg in operand.args if (copy := _mapped(arg, whole, window, copies)) is not None]
         if len(args) == len(operand.args):
             copies[operand] = Node(operand.device, operand.signature, args, window.shape)
-    elif isinstance(operand, View | Ramp):
+    elif isinstance(operand, (View, Ramp)):
         own = layout.broadcast_strides(operand.shape, operand.strides, len(whole))
         if found := layout.composed(whole, own, window.shape, window.strides, window.offset):
             strides, shift = found

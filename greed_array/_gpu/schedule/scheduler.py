@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from math import prod
 from weakref import WeakSet, ref
 
 from ..._core import layout, ops
@@ -13,7 +12,7 @@ from ..._core.layout import Strides
 from ..._core.locking import lock
 from ..._core.scheduling import MAX_SOURCES, MAX_WEIGHT
 from ..._core.settings import settings
-from ..._core.values import Node, Operand, Scalar, Storage, Value, View
+from ..._core.values import Node, Operand, Scalar, Storage, Value, View, row_major, size_of
 from ..codegen.expression import Expression
 from ..runtime.runtime import MAX_BYTES, Runtime
 from . import costs, graph, inlining
@@ -122,7 +121,7 @@ class Scheduler:
         if isinstance(value, View):
             return value if value.storage.host is None else self._gpu.resident(value), value.strides
         # The order of a floating sum must not depend on whether the value has been stored, and stored it is row-major.
-        strides = layout.contiguous_strides(value.shape)
+        strides = row_major(value.shape)
         if len(value.shape) > 1 and value.size >= WORTH_TRANSPOSING and (own := graph.crosswise_strides(value)):
             if value.dtype.kind in "biu" or not costs.is_one_piece(value):
                 return value, own
@@ -202,7 +201,7 @@ class Scheduler:
 
     def assign(self, target: View, value: Value | Scalar, others: Sequence[Node] = ()) -> None:
         """The primitive. The same kernel may store `others`, and arrays inside `value`."""
-        size = prod(target.shape)
+        size = size_of(target.shape)
         if not size:
             return
         if target.storage.pieces is not None:
@@ -287,7 +286,7 @@ class Scheduler:
         storage.readers[:] = map(ref, dict.fromkeys(graph.waiting(storage.readers)))
 
     def write(self, target: View, value: Value | Scalar) -> None:
-        if prod(target.shape) == 1 and settings.fusion and self._queue_element(target, value):
+        if size_of(target.shape) == 1 and settings.fusion and self._queue_element(target, value):
             return
         if self.is_behind:
             self.catch_up()
@@ -349,7 +348,7 @@ class Scheduler:
 
     def postpone(self, reduction: Reduction) -> bool:
         """Keeps a large reduction back until its result is used, in case another can share its pass over memory."""
-        if not settings.fusion or not _ALWAYS_INLINE < prod(reduction.value.shape) < MAX_BYTES:
+        if not settings.fusion or not _ALWAYS_INLINE < size_of(reduction.value.shape) < MAX_BYTES:
             return False
         if not self._backlog.add_reduction(reduction):
             self.catch_up()
@@ -368,15 +367,16 @@ class Scheduler:
         try:
             return self._backlog.run(last, target)
         finally:
-            self._is_busy, self.is_behind = was_busy, bool(self._backlog)
+            self._is_busy, self.is_behind = was_busy, not self._backlog.is_empty()
 
 
 def _reads_other_positions(expression: Expression, target: View) -> bool:
     storage: Storage = target.storage
     for leaf in expression.leaves:
-        if type(leaf) is View and leaf.storage is storage:
-            in_place = leaf.coincides(target) and leaf not in expression.tables
-            if not in_place and leaf.overlaps(target):
+        if type(leaf) is View:
+            view = leaf
+            is_beside = view.storage is storage and (not view.coincides(target) or view in expression.tables)
+            if is_beside and view.overlaps(target):
                 return True
     return False
 

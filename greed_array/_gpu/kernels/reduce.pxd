@@ -1,0 +1,8 @@
+# C types for the optional compiled build of the module beside this file.
+cimport cython
+from ..._core.values cimport View
+from ..codegen.expression cimport Expression
+from ..runtime.kernel cimport Kernel
+
+@cython.locals(kernel=Kernel)
+cdef _launch(gpu, plan, Expression expression, list outs, tuple rest)

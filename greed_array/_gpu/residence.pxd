@@ -1,0 +1,5 @@
+# C types for the optional compiled build of the module beside this file.
+from .._core.locking cimport Lock
+from .._core.values cimport Node, Storage, View, row_major, size_of
+
+cdef Lock lock

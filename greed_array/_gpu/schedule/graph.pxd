@@ -1,0 +1,16 @@
+# C types for the optional compiled build of the module beside this file.
+cimport cython
+from ..._core.deferred cimport underlying
+from ..._core.values cimport Node, Scalar, View
+from ..codegen.expression cimport Expression
+
+cpdef View view_in(operand)
+cpdef copied_operand(value)
+@cython.locals(node=Node, nodes=list, seen=set, views=set)
+cpdef tuple members(Node root)
+@cython.locals(node=Node)
+cpdef list waiting(readers)
+@cython.locals(view=View)
+cpdef bint reads(Node node, View target) except -1
+@cython.locals(buffer=View)
+cpdef bint in_doubt(Expression expression) except -1

@@ -1,0 +1,17 @@
+# C types for the optional compiled build of the module beside this file.
+cimport cython
+from .._core cimport memory
+from .._core.elementwise cimport applied
+from .._core.locking cimport Lock
+from .._core.settings cimport Settings
+from .._core.values cimport Node, View
+
+cdef Lock lock
+cdef Settings settings
+cdef dict _COMPARISONS
+cdef frozenset NUMBER_TYPES
+cdef object _POW
+
+cpdef binary(op, a, b)
+@cython.locals(view=View, scalar=bint)
+cpdef in_place(op, target, other)
