@@ -1,9 +1,8 @@
 """Roots of unity, and the cache that keeps tables of them on the GPU."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable
 from math import factorial, gcd, pi, prod
-from typing import Any
 
 import numpy as np
 
@@ -65,15 +64,13 @@ class _Cache:
             self.nbytes -= self.tables.popitem(last=False)[1].storage.buffer.nbytes
 
 
-def tables_for(gpu: Context, keys: Sequence[tuple[Any, ...]]) -> list[View]:
-    """For each function and its arguments, `function(gpu, *arguments)`, remembered while there is room."""
-    cache, found = gpu.plan(_Cache), []
-    for key in keys:
-        view = cache.tables.get(key)
-        if view is None:
-            view = key[0](gpu, *key[1:])
-            cache.keep(key, view)
-        else:
-            cache.tables.move_to_end(key)
-        found.append(view)
-    return found
+def table(gpu: Context, make: Callable[..., View], *arguments: Hashable) -> View:
+    """`make(gpu, *arguments)`, remembered while there is room. Needs `lock`."""
+    cache, key = gpu.plan(_Cache), (make, *arguments)
+    view = cache.tables.get(key)
+    if view is None:
+        view = make(gpu, *arguments)
+        cache.keep(key, view)
+    else:
+        cache.tables.move_to_end(key)
+    return view

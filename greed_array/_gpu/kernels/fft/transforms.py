@@ -13,7 +13,7 @@ from ..script import Routine, Script
 from .machine import THREADS, Machine, machine_for
 from .passes import Pass, Reading, Writing, plan_convolution, plan_transform
 from .schedule import padded_length, passes_of
-from .tables import circle, fft_kernel, tables_for
+from .tables import circle, fft_kernel, table
 
 # Bluestein's padded sequences are worked on in pieces of about this size.
 MAX_PIECE_BYTES = 1 << 28
@@ -71,7 +71,7 @@ def _transform(gpu: Context, value: Value, kind: _Kind, axis: int, length: int, 
         return _transform(gpu, gpu.copy(source), kind, axis, length, scale)
     if job.source_unit > 1:
         source = source.restrided((), (), -source.offset // 2)
-    return job.routine.run(source, *tables_for(gpu, job.tables))[0]
+    return job.routine.run(source, *[table(gpu, *key) for key in job.tables])[0]
 
 
 def _result(kind: _Kind, axis: int, length: int, dtype: DType, shape: Shape) -> tuple[Shape, DType]:
