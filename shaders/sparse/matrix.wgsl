@@ -10,9 +10,6 @@ fn run(group: u32, thread: u32) {
         return;
     }
     var place = place_of(stretch);
-    if column == 0u {
-        first_rows[stretch] = place.row;
-    }
     let limit = min((stretch + 1u) * params.stretch, params.rows + params.entries);
     var sum = T(0);
     while place.row + place.entry < limit && place.row < params.rows {

@@ -16,7 +16,7 @@ var<storage, read> indices: array<u32>;
 var<storage, read> data: Elements<T>;
 var<storage, read> dense: Elements<T>;
 var<storage, read_write> out: Elements<T>;
-// For each stretch, its share of the row that it leaves unfinished, and its first row.
+// For each stretch, its share of the row that it leaves unfinished, and its first row, from places.wgsl.
 var<storage, read_write> carries: Elements<T>;
 var<storage, read_write> first_rows: array<u32>;
 
@@ -29,15 +29,11 @@ fn row_start(row: u32) -> u32 { return min(pointers[params.pointers_offset + min
 
 fn place_of(stretch: u32) -> Place {
     let steps = min(stretch * params.stretch, params.rows + params.entries);
-    var low = steps - min(steps, params.entries);
-    var high = min(steps, params.rows);
-    while low < high {
-        let middle = (low + high) / 2u;
-        let has_ended = row_start(middle + 1u) + middle < steps;
-        low = select(low, middle + 1u, has_ended);
-        high = select(middle, high, has_ended);
+    var row = select(0u, params.rows, stretch > 0u);
+    if stretch > 0u && stretch < params.stretches {
+        row = first_rows[stretch];
     }
-    return Place(low, steps - low);
+    return Place(row, steps - row);
 }
 
 fn term(entry: u32, column: u32) -> T {

@@ -6,7 +6,6 @@
 const STRETCH = {{ 256 * turns }}u;
 const SUMS = STRETCH + STRETCH / 8u + STRETCH / 64u;
 
-var<workgroup> ends: array<Place, 2>;
 var<workgroup> sums: array<T, SUMS + SUMS / 32u + 1u>;
 
 // The gaps keep rows of a regular length out of each other's banks.
@@ -45,12 +44,8 @@ fn total(start: u32, stop: u32) -> T {
 }
 
 fn run(group: u32, thread: u32) {
-    if thread < 2u {
-        ends[thread] = place_of(group + thread);
-    }
-    workgroupBarrier();
-    let first = ends[0];
-    let last = ends[1];
+    let first = place_of(group);
+    let last = place_of(group + 1u);
     let count = min(last.entry - first.entry, min(STRETCH, params.entries - first.entry));
     # for turn in range(turns)
     let product{{ turn }} = term(min(first.entry + thread + {{ 256 * turn }}u, params.entries - 1u), 0u);
@@ -77,8 +72,5 @@ fn run(group: u32, thread: u32) {
         } else {
             carries_store(group, sum);
         }
-    }
-    if thread == 0u {
-        first_rows[group] = first.row;
     }
 }

@@ -198,7 +198,7 @@ def test_a_transposed_product_sorts_once_and_sees_later_writes(rng):
     ours.data *= 2
     with counting() as change:
         xp.synchronize(product := ours.T @ x)
-    assert change.dispatches <= 3 and not change.bytes_downloaded
+    assert change.dispatches <= 4 and not change.bytes_downloaded
     assert_close(product, 2 * matrix.sum(axis=0))
     ours.indices[:] = 0
     assert host(ours.T @ x)[0] == 2 * matrix.data.sum()
