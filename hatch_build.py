@@ -29,7 +29,7 @@ MODULES = {
     "_gpu": ["primitive", "residence", "executor"],
     "_gpu.codegen": ["expression"],
     "_gpu.schedule": ["graph", "backlog", "scheduler"],
-    "_gpu.kernels": ["map", "reduce"],
+    "_gpu.kernels": ["map", "matmul", "reduce", "script"],
     "_gpu.runtime": ["courier", "kernel", "native", "pool", "runtime", "stream", "transfers"],
     "_ops": ["operators", "reducing", "products", "joining", "statistics"],
     "_array": ["array", "ufunc"],

@@ -28,6 +28,13 @@ def test_long_passes_take_several_launches(rng, monkeypatch):
     check_eigh(a, xp.linalg.eigh(xp.asarray(a)))
 
 
+@pytest.mark.parametrize("dtype", ["float32", "complex64"])
+def test_eigh_of_a_corner_as_large_as_hardware_holds(rng, monkeypatch, dtype):
+    monkeypatch.setattr(blocks, "SOFTWARE_ENTRIES", 25)
+    a = hermitian(rng, 67, dtype)[:3]
+    check_eigh(a, xp.linalg.eigh(xp.asarray(a)))
+
+
 def test_eigh_of_a_matrix_that_workgroups_share(rng, monkeypatch):
     monkeypatch.setattr(condense, "SOFTWARE_THREADS", condense._THREADS)
     a = hermitian(rng, 171, "float32")[0]

@@ -8,6 +8,7 @@ from ..._core.dtypes import DType
 from ..._core.layout import Shape, Strides
 from ..._core.values import Storage, View
 from ..context import Context
+from ..runtime.compiling import compile_together
 from ..runtime.kernel import Kernel
 
 # A view among a kernel's parameters stands for its offset.
@@ -22,12 +23,19 @@ class _Launch(NamedTuple):
     groups: int
     # Buffers are known by their places: first the operands, and then the script's own.
     places: list[int]
-    members: list[int | float]
-    # The members that are offsets within an operand, each with that operand's place.
+    # What the shader's `packer` takes.
+    fields: list[int | float]
+    # The fields that are offsets within an operand, each with that operand's place.
     offsets: list[tuple[int, int]]
     # The buffers that this launch is the first to use, and those that it is the last to.
     made: list[tuple[int, Shape, DType]]
     spent: list[int]
+
+    @property
+    def writable(self) -> tuple[bool, ...]:
+        """A buffer that is bound twice is writable both times, or neither."""
+        written = [place for place, writes in zip(self.places, self.kernel.shader.writable) if writes]
+        return tuple([place in written for place in self.places])
 
 
 class Routine:
@@ -43,18 +51,18 @@ class Routine:
         gpu = self._gpu
         held: list[View] = [*operands, *self._own]  # type: ignore[list-item]
         left = batch = _FIRST_BATCH
-        for kernel, groups, places, members, offsets, made, spent in self._launches:
+        for kernel, groups, places, fields, offsets, made, spent in self._launches:
             if not left:
-                gpu.runtime.stream.flush()
+                gpu.runtime.stream.start()
                 left = batch = 2 * batch
             left -= 1
             for place, shape, dtype in made:
                 held[place] = gpu.empty(shape, dtype)
             for index, place in offsets:
                 if offset := held[place].offset:
-                    members = members.copy()
-                    members[index] += offset
-            kernel.launch(groups, [held[place] for place in places], *members)
+                    fields = fields.copy()
+                    fields[index] += offset
+            kernel.launch_with(groups, [held[place] for place in places], fields)
             for place in spent:
                 held[place] = None  # type: ignore[call-overload]
         return [
@@ -103,16 +111,17 @@ class Script:
         places = self._places
         offsets = [
             (index, places[member.storage])
-            for index, member in enumerate(members)
+            for index, member in enumerate(members, 2)
             if isinstance(member, View) and places[member.storage] < self._operands
         ]
-        numbers = [member.offset if isinstance(member, View) else member for member in members]
-        self._launches.append(
-            _Launch(kernel, groups, [places[view.storage] for view in views], numbers, offsets, [], [])
-        )
+        fields = [0, groups, *[member.offset if isinstance(member, View) else member for member in members]]
+        if groups:
+            bound = [places[view.storage] for view in views]
+            self._launches.append(_Launch(kernel, groups, bound, fields, offsets, [], []))
 
     def returning(self, *results: View) -> Routine:
         """Ends the script. Each result is a view of a temporary that some launch has used, in its dtype."""
+        compile_together(dict.fromkeys([(launch.kernel, launch.writable) for launch in self._launches]))
         first: dict[int, _Launch] = {}
         last: dict[int, _Launch] = {}
         for launch in self._launches:

@@ -85,18 +85,30 @@ class Kernel:
             raise KernelCompileError(self._refusal)
         shader = self.shader
         start = time.perf_counter()
-        immediate_bytes = shader.packer.size if shader.uses_immediates else 0
-        source = shader.source(writable)
         try:
-            pipeline = self._runtime.connection.create_pipeline(source, writable, immediate_bytes, shader.checked)
+            pipeline = self.create(writable)
         except KernelCompileError as error:
             self._refusal = str(error) if shader.checked else f"the kernel '{shader.label}' does not compile: {error}"
             raise KernelCompileError(self._refusal) from None
+        self.keep(writable, pipeline, start)
+        return pipeline
+
+    def lacks(self, writable: tuple[bool, ...]) -> bool:
+        """Whether a launch with these writable buffers would compile."""
+        return writable not in self._pipelines and self._refusal is None
+
+    def create(self, writable: tuple[bool, ...]) -> Resource:
+        shader = self.shader
+        immediate_bytes = shader.packer.size if shader.uses_immediates else 0
+        source = shader.source(writable)
+        return self._runtime.connection.create_pipeline(source, writable, immediate_bytes, shader.checked)
+
+    def keep(self, writable: tuple[bool, ...], pipeline: Resource, start: float) -> None:
+        """Takes a pipeline whose compile began at `start`."""
         self._pipelines[writable] = pipeline
         tally.pipelines_compiled += 1
-        trace.record("compile", shader.label, start)
-        _log.debug("compiled %s in %.0f ms", shader.label, 1e3 * (time.perf_counter() - start))
-        return pipeline
+        trace.record("compile", self.shader.label, start)
+        _log.debug("compiled %s in %.0f ms", self.shader.label, 1e3 * (time.perf_counter() - start))
 
 
 def _bytes_of(views: Sequence[View]) -> int:

@@ -153,3 +153,17 @@ def test_mismatched_shapes_are_named():
         xp.tensordot(x, x, axes=1)
     with pytest.raises(ValueError, match=r"\(2, 3, 4\)"):
         xp.vecdot(x, xp.ones(1))
+
+
+@pytest.mark.parametrize("shape", [(40, 37), (3, 40_000)], ids=str)
+@pytest.mark.parametrize("scale", [0.3, np.inf])
+def test_a_scaled_matrix_is_not_stored_for_a_vector_and_gives_the_same_bits(rng, shape, scale):
+    a, right, left = (xp.asarray(rng.random(each, "float32") + 1) for each in (shape, shape[1], shape[0]))
+    stored = scale * a
+    xp.synchronize(stored)
+    for product in (lambda matrix: matrix @ right, lambda matrix: left @ matrix):
+        with counting() as plain:
+            want = host(product(stored))
+        with counting() as change:
+            assert_equal(product(a * scale), want)
+        assert change.dispatches == plain.dispatches
