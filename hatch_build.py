@@ -29,9 +29,9 @@ MODULES = {
     "_gpu": ["primitive", "residence", "executor"],
     "_gpu.codegen": ["expression"],
     "_gpu.schedule": ["graph", "backlog", "scheduler"],
-    "_gpu.kernels": ["map", "matmul", "reduce", "script"],
-    "_gpu.runtime": ["courier", "kernel", "native", "pool", "runtime", "stream", "transfers"],
-    "_ops": ["operators", "reducing", "products", "joining", "statistics"],
+    "_gpu.kernels": ["map", "matmul", "reduce", "script", "addresses", "compress", "indexing", "scatter"],
+    "_gpu.runtime": ["courier", "index_faults", "kernel", "native", "pool", "runtime", "stream", "transfers"],
+    "_ops": ["operators", "reducing", "products", "joining", "statistics", "indexing", "positions"],
     "_array": ["array", "ufunc"],
 }
 

@@ -67,6 +67,11 @@ def _scatter(xp: Any, x: Any, values: Any) -> Any:
     return x
 
 
+def _scatter_number(xp: Any, x: Any) -> Any:
+    x[_places(xp, 99, x.shape[0])] = 1
+    return x
+
+
 def _fill_where(xp: Any, x: Any) -> Any:
     mask = x > 0
     x[mask] = xp.flip(x[mask])
@@ -179,7 +184,9 @@ CHECKS = [
     Check("sort", "long rows", _sorted, [(3, 20_001)], _REALS, exact=True),
     Check("sort", "one long row", _sorted, [(150_001,)], "int32 float32 int64", exact=True),
     Check("sort", "bytes", lambda xp, x: xp.sort(x), [(150_001,)], "uint8"),
-    Check("sort", "unique integers", lambda xp, x: tuple(xp.unique_all(x)), [(20_001,)], "int32 int64"),
+    Check("sets", "unique integers", lambda xp, x: tuple(xp.unique_all(x)), [(20_001,)], "int32 int64"),
+    Check("sets", "sparse integers", lambda xp, x: xp.unique(x * 999, True, True, True), [(20_001,)], "int32 int64"),
+    Check("sets", "isin", lambda xp, x: xp.isin(x, x[:900:7]), [(20_001,)], _WIDTHS, exact=True),
     Check("sort", "unique floats", lambda xp, x: tuple(xp.unique_all(xp.round(x * 99) + 100)), [(20_001,)], exact=True),
     Check("sort", "a median", lambda xp, x: xp.median(x), [(70_001,)], _REALS, exact=True),
     Check("sort", "a partition", lambda xp, x: xp.partition(x, 900)[900], [(20_001,)], _REALS, exact=True),
@@ -190,10 +197,13 @@ CHECKS = [
           _WIDTHS, exact=True),
     Check("indexing", "a scatter with repeats", _scatter, [(301, 5), (900, 5)], _WIDTHS, exact=True),
     Check("indexing", "a scatter of rows of bytes", _scatter, [(301, 70), (200, 70)], "uint8"),
+    Check("indexing", "a scatter of single elements", _scatter, [(3001,), (9001,)], _WIDTHS, exact=True),
+    Check("indexing", "a scatter of a number", _scatter_number, [(301, 5)], _WIDTHS, exact=True),
     Check("indexing", "a write through a mask", _fill_where, [(5001,)], _WIDTHS, exact=True),
     Check("bins", "add.at", _add_at, [(50,), (20_001,)], _REALS),
     Check("bins", "add.at in many bins", _add_at, [(30_000,), (1 << 20,)], _REALS),
     Check("bins", "bincount", lambda xp, x: (xp.bincount(x), xp.bincount(x * 1000)), [(70_001,)], "int32 int64"),
+    Check("bins", "weights", lambda xp, x: xp.histogram(x, 5, weights=x * x)[0], [(20_001,)], "float32 float64"),
     Check("bins", "reduceat", lambda xp, x: xp.add.reduceat(x, xp.asarray([0, 3, 10, 4000])), [(5001,)], _REALS),
     Check("matmul", "a large product", _product, [(300, 270), (270, 290)], f"{_INEXACT} int32"),
     Check("matmul", "a Gram matrix", lambda xp, x: x.T @ x, [(9001, 19)], _INEXACT),

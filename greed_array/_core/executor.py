@@ -7,18 +7,20 @@ Unless a primitive says otherwise, it leaves its operands alone and returns new,
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from .dtypes import DType, Number
 from .layout import Shape
 from .scheduling import Scheduling
-from .values import HostArray, Operand, Scalar, Storage, Value, View
+from .values import HostArray, Operand, Ramp, Scalar, Storage, Value, View
 
 if TYPE_CHECKING:
     from .device import Device
     from .signature import Signature
 
 Reducer: TypeAlias = Literal["sum", "prod", "min", "max", "mean", "var", "norm", "argmin", "argmax"]
+# Beside an array of indices, a ramp may stand for each position of an axis in turn.
+Index: TypeAlias = Value | Ramp
 
 
 class Distinct(NamedTuple):
@@ -55,7 +57,7 @@ class Executor(Protocol):
     def nonzero(self, mask: Value, dtype: DType) -> list[Value]:
         """For each axis, the positions of the true elements: as `dtype` on the GPU, and as int64 on the host."""
 
-    def gather(self, source: Value, indices: Sequence[Value], operation: str, axis: int = 0) -> View:
+    def gather(self, source: Value, indices: Sequence[Index], operation: str, axis: int = 0) -> View:
         """Indexes the axes from `axis` on with integer `indices`, which broadcast.
 
         One out of range is an IndexError that names `operation`; an empty `operation` promises that there is none.
@@ -64,7 +66,7 @@ class Executor(Protocol):
     def scatter(
         self,
         target: View,
-        indices: Sequence[Value],
+        indices: Sequence[Index],
         value: Value | Scalar,
         operation: str,
         axis: int = 0,
@@ -81,7 +83,13 @@ class Executor(Protocol):
         """
 
     def count(self, labels: Value, bins: int) -> View:
-        """How often each of 0 to `bins` - 1 occurs among the int32 `labels`, as int64. `bins` itself is skipped."""
+        """How often each of 0 to `bins` - 1 occurs among the integer `labels`, as int64. Others are skipped."""
+
+    def extremes(self, value: Value) -> tuple[Any, Any]:
+        """The least and the greatest of some integers or floats, as Python numbers. NaN is both. Waits."""
+
+    def sums(self, labels: Value, terms: Value, bins: int, dtype: DType) -> View:
+        """As `count`, but adds up floats of the labels' shape, in a `dtype` that is no narrower than theirs."""
 
     def reduce_ranges(self, op: str, value: Value, starts: Value, stops: Value, axis: int) -> View:
         """`op` over each range of `axis`. The 1-D int64 bounds are clipped to it; an empty range gives the identity."""
@@ -103,6 +111,9 @@ class Executor(Protocol):
 
     def search(self, haystack: Value, needles: Value, right: bool) -> View:
         """The int64 position in the sorted 1-D `haystack` at which each needle belongs."""
+
+    def contains(self, members: Value, needles: Value, inverts: bool) -> View:
+        """Whether each needle equals one of the 1-D `members`, which are not none; or if it `inverts`, whether not."""
 
     def fft(self, value: Value, axis: int, length: int, inverse: bool, scale: float) -> View:
         """The transform of a real or complex value, cut or padded with zeros to `length`, times `scale`."""

@@ -5,10 +5,11 @@ from .._core.layout import Strides
 from .._core.locking import lock
 from .._core.values import Scalar, Value, View, size_of
 from .context import Context
-from .kernels.bins import combine
+from .kernels.bins import combine, sums
 from .kernels.compress import compress, nonzero
+from .kernels.extremes import extremes
 from .kernels.fft.transforms import fft, irfft, rfft
-from .kernels.indexing import gather, scatter
+from .kernels.indexing import gather
 from .kernels.linalg.cholesky import cholesky
 from .kernels.linalg.eigh import eigh
 from .kernels.linalg.lu import determinant, solve
@@ -16,9 +17,11 @@ from .kernels.linalg.qr import qr
 from .kernels.linalg.svd import svd
 from .kernels.map import run_map
 from .kernels.matmul import matmul
+from .kernels.membership import contains
 from .kernels.ranges import reduce_ranges
 from .kernels.reduce import reduce_into, result_for, run_reductions
 from .kernels.scan import scan
+from .kernels.scatter import scatter
 from .kernels.search import search
 from .kernels.select import partition, select
 from .kernels.sort import argsort, sort
@@ -54,6 +57,8 @@ class WgslExecutor(Context):
     scatter = or_on_host(scatter)
     combine = or_on_host(combine)
     count = or_on_host(count)
+    extremes = or_on_host(extremes)
+    sums = or_on_host(sums)
     reduce_ranges = or_on_host(reduce_ranges)
     sort = or_on_host(sort)
     argsort = or_on_host(argsort)
@@ -61,6 +66,7 @@ class WgslExecutor(Context):
     partition = or_on_host(partition)
     unique = or_on_host(unique)
     search = or_on_host(search)
+    contains = or_on_host(contains)
     fft = or_on_host(fft)
     rfft = or_on_host(rfft)
     irfft = or_on_host(irfft)

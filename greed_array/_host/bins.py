@@ -1,14 +1,31 @@
 """Counts and reductions over ranges in NumPy."""
 
+from typing import Any
+
 import numpy as np
 
 from .._core.combiners import identity
-from .._core.values import Value, View
+from .._core.dtypes import DType
+from .._core.values import HostArray, Value, View
 from .support import array_of, positions_like, result_like
 
 
+def extremes(value: Value) -> tuple[Any, Any]:
+    array = array_of(value)
+    return array.min().item(), array.max().item()
+
+
+def _capped(labels: Value, bins: int) -> HostArray:
+    """As unsigned, a negative label is too great."""
+    return np.minimum(array_of(labels).ravel().astype(np.uint64), bins).view(np.int64)
+
+
 def count(labels: Value, bins: int) -> View:
-    return positions_like(labels, np.bincount(array_of(labels).ravel(), minlength=bins)[:bins].copy())
+    return positions_like(labels, np.bincount(_capped(labels, bins), minlength=bins)[:bins].copy())
+
+
+def sums(labels: Value, terms: Value, bins: int, dtype: DType) -> View:
+    return result_like(terms, np.bincount(_capped(labels, bins), array_of(terms).ravel(), bins)[:bins].astype(dtype))
 
 
 def reduce_ranges(op: str, value: Value, starts: Value, stops: Value, axis: int) -> View:

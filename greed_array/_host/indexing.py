@@ -8,7 +8,8 @@ import numpy as np
 from .._core import dtypes
 from .._core.bounds import check_bounds
 from .._core.dtypes import DType
-from .._core.values import Scalar, Value, View
+from .._core.executor import Index
+from .._core.values import Ramp, Scalar, Value, View
 from .support import array_of, positions_like, result_like
 
 _ALL = slice(None)
@@ -22,10 +23,10 @@ def nonzero(mask: Value, dtype: DType) -> list[Value]:
     return [positions_like(mask, positions) for positions in array_of(mask).nonzero()]
 
 
-def _key(shape: tuple[int, ...], indices: Sequence[Value], axis: int, operation: str) -> list[Any]:
+def _key(shape: tuple[int, ...], indices: Sequence[Index], axis: int, operation: str) -> list[Any]:
     key: list[Any] = [_ALL] * axis
     for index in indices:
-        array = array_of(index)
+        array = np.arange(index.shape[0]).reshape(index.shape) if isinstance(index, Ramp) else array_of(index)
         # NumPy would wrap a huge unsigned index round to a negative one.
         if index.dtype is dtypes.uint64:
             check_bounds(array, shape[len(key)], len(key), operation)
@@ -33,7 +34,7 @@ def _key(shape: tuple[int, ...], indices: Sequence[Value], axis: int, operation:
     return key
 
 
-def gather(source: Value, indices: Sequence[Value], operation: str, axis: int = 0) -> View:
+def gather(source: Value, indices: Sequence[Index], operation: str, axis: int = 0) -> View:
     array = array_of(source)
     key = _key(source.shape, indices, axis, operation)
     try:
@@ -46,7 +47,7 @@ def gather(source: Value, indices: Sequence[Value], operation: str, axis: int = 
 
 
 def scatter(
-    target: View, indices: Sequence[Value], value: Value | Scalar, operation: str, axis: int = 0, distinct: bool = False
+    target: View, indices: Sequence[Index], value: Value | Scalar, operation: str, axis: int = 0, distinct: bool = False
 ) -> None:
     key = _key(target.shape, indices, axis, operation)
     # Copies keep NumPy from reading what it has just written, and from choosing an order other than row-major.

@@ -59,3 +59,8 @@ def unique(value: Value, firsts: bool, inverse: bool, counts: bool) -> Distinct:
 
 def search(haystack: Value, needles: Value, right: bool) -> View:
     return positions_like(needles, np.searchsorted(_keys(haystack), _keys(needles), "right" if right else "left"))
+
+
+def contains(members: Value, needles: Value, inverts: bool) -> View:
+    ascending, keys = np.sort(_keys(members)), _keys(needles)
+    return result_like(needles, (ascending[np.searchsorted(ascending[:-1], keys)] == keys) != inverts)

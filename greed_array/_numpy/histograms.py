@@ -9,8 +9,9 @@ import numpy as np
 from .._array.arguments import as_array
 from .._array.array import Array, wrap
 from .._core import dtypes
+from .._core.dtypes import DType
 from .._core.errors import UnsupportedError
-from .._ops.binning import bin_counts, bin_totals
+from .._ops.binning import bin_counts, bin_sums, range_of
 from .._standard import statistical
 from .._standard.manipulation import reshape
 from .._standard.searching import where
@@ -21,10 +22,13 @@ from .shapes import ndim
 __all__ = ["bincount", "histogram", "histogram2d", "histogram_bin_edges", "histogramdd"]
 
 
-def _tally(labels: Array, bins: int, weights: Array | None) -> Array:
+def _tally(labels: Array, bins: int, weights: Array | None, dtype: DType | None = None) -> Array:
+    """Weights are summed in `dtype`, by default the widest float."""
     if weights is None:
         return wrap(bin_counts(labels._value, bins))
-    return wrap(bin_totals("add", labels._value, weights._value, bins))
+    dtype = dtypes.narrowed(dtypes.float64) if dtype is None else dtype
+    terms = weights if weights.dtype is dtypes.float32 else cast(weights, dtype)
+    return wrap(bin_sums(labels._value, terms._value, bins, dtype))
 
 
 def _weights_for(x: Array, weights: ArrayLike) -> Array:
@@ -34,19 +38,18 @@ def _weights_for(x: Array, weights: ArrayLike) -> Array:
     return given
 
 
-def _in_double(weights: Array) -> Array:
+def _real(weights: Array) -> Array:
     if weights.dtype.kind == "c":
         raise TypeError(f"weights must be real, not {weights.dtype}")
-    return cast(weights, dtypes.narrowed(dtypes.float64))
+    return weights
 
 
 def _label_count(labels: Array) -> int:
     """One more than the greatest label. Waits for the device."""
-    # As unsigned, a negative number is greater than any other, so one reduction finds both.
-    greatest = int(statistical.max(cast(labels, dtypes.canonical(f"u{labels.dtype.itemsize}"))))
-    if labels.dtype.kind == "i" and not dtypes.holds(labels.dtype, greatest):
-        raise ValueError(f"bincount must have no negative elements, but got {int(statistical.min(labels))}")
-    return greatest + 1
+    least, greatest = range_of(labels._value)
+    if least < 0:
+        raise ValueError(f"bincount must have no negative elements, but got {least}")
+    return int(greatest) + 1
 
 
 def bincount(x: ArrayLike, /, weights: ArrayLike | None = None, minlength: int = 0) -> Array:
@@ -56,7 +59,7 @@ def bincount(x: ArrayLike, /, weights: ArrayLike | None = None, minlength: int =
         raise ValueError(f"bincount takes a one-dimensional array, not one of shape {labels.shape}")
     if operator.index(minlength) < 0:
         raise ValueError(f"minlength must not be negative, but is {minlength}")
-    terms = None if weights is None else _in_double(_weights_for(labels, weights))
+    terms = None if weights is None else _real(_weights_for(labels, weights))
     bins = max(_label_count(labels) if labels.size else 0, operator.index(minlength))
     return _tally(labels, bins, terms)
 
@@ -99,7 +102,7 @@ def histogram(
     if terms is None:
         totals = _tally(found.labels(x), found.count, None)
     else:
-        totals = _tally(found.labels(x), found.count, cast(terms, dtypes.summed(terms.dtype)))
+        totals = _tally(found.labels(x), found.count, terms, dtypes.summed(terms.dtype))
         totals = totals if density else cast(totals, terms.dtype)
     edges = found.edges()
     return totals / _widths(edges) / statistical.sum(totals) if density else totals, edges
@@ -131,7 +134,7 @@ def histogramdd(
         raise ValueError("The dimension of bins must be equal to the dimension of the sample x.")
     if len(ranges) != len(coordinates):
         raise ValueError("range argument must have one entry per dimension")
-    terms = None if weights is None else _in_double(_weights_for(coordinates[0], weights))
+    terms = None if weights is None else _real(_weights_for(coordinates[0], weights))
     grid = [bins_for(*each, in_own_precision=False) for each in zip(coordinates, specs, ranges)]
     shape = tuple(each.count for each in grid)
     if prod(shape) > MOST_BINS:
@@ -141,7 +144,7 @@ def histogramdd(
     for x, along_axis in zip(coordinates, grid):
         label = along_axis.labels(x)
         cells = where((label >= 0) & (label < along_axis.count) & (cells >= 0), cells * along_axis.count + label, -1)
-    totals = reshape(_in_double(_tally(cells, prod(shape), terms)), shape)
+    totals = reshape(cast(_tally(cells, prod(shape), terms), dtypes.narrowed(dtypes.float64)), shape)
     edges = [each.edges() for each in grid]
     if density:
         whole = statistical.sum(totals)

@@ -11,11 +11,11 @@ from .._core import dtypes, elementwise, layout
 from .._core.device import Device
 from .._core.dtypes import DType
 from .._core.errors import UnsupportedError
+from .._ops.binning import range_of
 from .._ops.conversion import from_object, value_of
 from .._ops.devices import resolve_device
 from .._ops.positions import taken
-from .._standard import statistical
-from .._standard.manipulation import reshape, stack
+from .._standard.manipulation import reshape
 
 # Anything that `asarray` takes.
 ArrayLike: TypeAlias = Any
@@ -125,5 +125,4 @@ def picked(x: Array, *indices: Array) -> Array:
 
 def extremes(x: Array) -> tuple[Any, Any]:
     """The least and the greatest element as Python numbers, for one wait."""
-    least, greatest = stack([statistical.min(x), statistical.max(x)]).tolist()
-    return least, greatest
+    return range_of(x._value)

@@ -1,40 +1,59 @@
 """Counts and totals by label, and reductions over ranges. Each `op` is the name of one of `COMBINERS`."""
 
+from typing import Any
+
 from .._core import dtypes, elementwise, memory, placement
 from .._core.bounds import check_bounds
 from .._core.combiners import COMBINERS, canonical_combiner, identity
+from .._core.dtypes import DType
 from .._core.elementwise import apply, as_dtype, widened
+from .._core.labels import capped
 from .._core.locking import lock
 from .._core.ops import OPS
 from .._core.values import Scalar, Value, View
 from .indexing import INDEXED_WORK, combine_at
 from .positions import taken
 
-__all__ = ["COMBINERS", "bin_counts", "bin_totals", "combine_at", "reduce_at", "reduce_ranges"]
+__all__ = ["COMBINERS", "bin_counts", "bin_sums", "bin_totals", "combine_at", "range_of", "reduce_at", "reduce_ranges"]
 
 
-def _capped(labels: Value, bins: int) -> Value:
-    """`labels` as int32, with `bins` for any out of range. As unsigned, a negative one is too great."""
-    if not dtypes.holds(dtypes.int32, bins):
+def range_of(value: Value) -> tuple[Any, Any]:
+    """The least and the greatest of real elements, which are not none, as Python numbers. Waits for the device."""
+    value = widened(value, dtypes.uint8) if value.dtype is dtypes.bool_ else value
+    executor = placement.executor_for(2 * value.size, value)
+    if executor is value.device._host:
+        placement.note_scalar(value)
+    return executor.extremes(value)
+
+
+def _check_bins(bins: int) -> None:
+    if bins >= 1 << 31:
         raise MemoryError(f"there can be at most {2**31 - 1:,} bins, not {bins:,}")
-    unsigned = widened(labels, dtypes.uint32 if labels.dtype.itemsize < 8 else dtypes.uint64)
-    return widened(apply(OPS["minimum"], unsigned, bins), dtypes.int32)
 
 
 def bin_counts(labels: Value, bins: int) -> View:
     """How often each of 0 to `bins` - 1 occurs among the integer `labels`, as int64. Other labels are skipped."""
-    capped = _capped(labels, bins)
-    return placement.executor_for(labels.size + bins, capped).count(capped, bins)
+    _check_bins(bins)
+    return placement.executor_for(labels.size + bins, labels).count(labels, bins)
+
+
+def bin_sums(labels: Value, terms: Value, bins: int, dtype: DType) -> View:
+    """`bin_totals` for "add", of terms that have the labels' shape, in a `dtype` that is no narrower than theirs."""
+    if terms.dtype.kind != "f" or dtype.kind != "f":
+        return bin_totals("add", labels, as_dtype(terms, dtype), bins)
+    _check_bins(bins)
+    return placement.executor_for(INDEXED_WORK * labels.size + bins, labels, terms).sums(labels, terms, bins, dtype)
 
 
 def bin_totals(op: str, labels: Value, terms: Value, bins: int) -> View:
     """For each of 0 to `bins` - 1, `op` over the `terms` with that label, or its identity. Others are skipped."""
-    dtype, capped = terms.dtype, _capped(labels, bins)
+    _check_bins(bins)
+    dtype, index = terms.dtype, capped(labels, bins)
     totals = memory.empty_beside(terms, (bins + 1,), dtype)
     memory.assign(totals, Scalar(identity(op, dtype), dtype))
     with lock:
-        executor = memory.begin_write(INDEXED_WORK * labels.size, totals, capped, terms)
-        executor.combine(totals, canonical_combiner(op, dtype), [capped], terms, "")
+        executor = memory.begin_write(INDEXED_WORK * labels.size, totals, index, terms)
+        executor.combine(totals, canonical_combiner(op, dtype), [index], terms, "")
     return totals[:bins]
 
 

@@ -30,18 +30,15 @@ class _Selection:
     __slots__ = ("arrays", "axis", "base", "origins")
 
     def __init__(self, value: Value, key: Any) -> None:
-        if (
-            type(key) is not tuple
-            and isinstance(key, ArrayBase)
-            and key._value.shape
-            and key._value.dtype.kind in "biu"
-        ):
-            items: list[Any] = [key._value]
-        else:
-            items = [_item(each, value) for each in (key if isinstance(key, tuple) else (key,))]
         self.base, self.axis = value, 0
-        self.arrays: list[Value] = []
-        self.origins: list[int] = []
+        if type(key) is not tuple and isinstance(key, ArrayBase) and _needs_no_parsing(key._value, value.shape):
+            self.arrays: list[Value] = [key._value]
+            self.origins = [0]
+        else:
+            self.arrays, self.origins = [], []
+            self._parse(value, [_item(each, value) for each in (key if isinstance(key, tuple) else (key,))])
+
+    def _parse(self, value: Value, items: list[Any]) -> None:
         shape = value.shape
         spare = len(shape)
         for item in items:
@@ -104,8 +101,8 @@ class _Selection:
             else:
                 indices.append(array)
                 from_masks = False
-        shape, axis = self.base.shape, self.axis
-        return indices, shape[:axis] + common_shape(indices) + shape[axis + len(indices) :], from_masks
+        shape, axis, batch = self.base.shape, self.axis, common_shape([index.shape for index in indices])
+        return indices, shape[:axis] + batch + shape[axis + len(indices) :], from_masks
 
     def explained(self, error: IndexError, shape: Shape, operation: str) -> IndexError:
         """An executor's error, with the axis counted in the user's array of this shape."""
@@ -116,6 +113,16 @@ class _Selection:
                 except IndexError as precise:
                     return precise
         return error
+
+
+def _needs_no_parsing(index: Value, shape: Shape) -> bool:
+    """Whether a whole key is an array that indexes the leading axes of `shape` as it stands."""
+    own = index.shape
+    return (
+        own != ()
+        and shape != ()
+        and (own == shape[: len(own)] if index.dtype is dtypes.bool_ else index.dtype.kind in "iu")
+    )
 
 
 def _item(item: Any, indexed: Value) -> Any:

@@ -56,11 +56,10 @@ def fitted(source: Value | Scalar, shape: Shape, dtype: DType) -> Value | Scalar
     return as_dtype(memory.as_view(source)[(0,) * extra] if extra else source, dtype)
 
 
-def common_shape(indices: list[Value]) -> Shape:
-    """The shape that index arrays broadcast to."""
-    if len(indices) == 1:
-        return indices[0].shape
-    shapes = [index.shape for index in indices]
+def common_shape(shapes: list[Shape]) -> Shape:
+    """The shape that index arrays of these shapes broadcast to."""
+    if len(shapes) == 1:
+        return shapes[0]
     try:
         return layout.broadcast_shapes(*shapes)
     except ValueError:

@@ -48,7 +48,7 @@ def picked(a: Any, indices: Any, axis: int | None, mode: str = "raise") -> View:
 
 
 def _gathered(value: Value, index: Value, axis: int, operation: str) -> View:
-    work = indexing.INDEXED_WORK * index.size * value.size // max(value.shape[axis], 1)
+    work = indexing.INDEXED_WORK * prod(index.shape + value.shape) // (value.shape[axis] or 1)
     return placement.executor_for(work, value, index).gather(value, [index], operation, axis)
 
 
@@ -118,6 +118,8 @@ def put(target: View, indices: Any, values: Any, mode: str = "raise") -> None:
 def repeated(a: Any, repeats: Any, axis: int | None) -> View:
     """NumPy's `repeat`."""
     value, axis = with_axis(value_of(a, repeats._value.device if isinstance(repeats, ArrayBase) else None), axis)
+    if type(repeats) is int and repeats < _TOO_MANY:
+        return _repeated_evenly(memory.as_view(value), repeats, axis)
     counts = index_value(int(repeats) if type(repeats) is float else repeats, value.device)
     if counts is None:
         raise TypeError(f"repeats must be integers, not {getattr(repeats, 'dtype', type(repeats).__name__)}")
@@ -136,8 +138,8 @@ def _check_count(count: int) -> None:
 def _repeated_evenly(view: View, count: int, axis: int) -> View:
     _check_count(count)
     before, after = view.shape[: axis + 1], view.shape[axis + 1 :]
-    copies = view[(slice(None),) * (axis + 1) + (None,)].broadcast((*before, count, *after))
-    return memory.reshaped(convert(copies, view.dtype), (*before[:-1], before[-1] * count, *after))
+    copies = view.restrided((*before, count, *after), (*view.strides[: axis + 1], 0, *view.strides[axis + 1 :]))
+    return memory.as_view(convert(copies, view.dtype)).in_shape((*before[:-1], before[-1] * count, *after))
 
 
 def _repeated(value: Value, counts: Value, axis: int) -> View:

@@ -1,5 +1,6 @@
 """The standard's indexing functions, and `put_along_axis`."""
 
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -8,12 +9,14 @@ import numpy as np
 from .._array.array import Array, wrap
 from .._array.outputs import delivered
 from .._core import dtypes, layout, memory, placement
+from .._core.executor import Index
+from .._core.layout import Shape
 from .._core.locking import lock
-from .._core.values import Value, host_view
+from .._core.values import Ramp, Value
 from .._ops import selecting
 from .._ops.conversion import assigned_value, value_of
 from .._ops.indexing import INDEXED_WORK
-from .._ops.positions import common_shape, fitted, gpu_ramp, index_value
+from .._ops.positions import common_shape, fitted, index_value
 from .._ops.shaping import flattened
 
 __all__ = ["put_along_axis", "take", "take_along_axis"]
@@ -28,10 +31,18 @@ def take(a: Any, indices: Any, axis: int | None = None, out: Any = None, mode: s
     return delivered(selecting.picked(a, indices, axis, mode), out)
 
 
-def _along_axis(value: Value, indices: Any, axis: int, operation: str) -> list[Value]:
-    """An index for every axis of `value`: `indices` for `axis`, and each position in turn for the others."""
-    shape, device = value.shape, value.device
-    index = index_value(indices, device)
+@lru_cache(maxsize=1024)
+def _lines(shape: Shape, index_shape: Shape, axis: int) -> tuple[list[Ramp], Shape]:
+    """For every axis of `shape`, each position in turn; and the shape that an index along `axis` selects."""
+    columns = [(extent,) + (1,) * later for extent, later in zip(shape, reversed(range(len(shape))))]
+    selected = common_shape([*columns[:axis], index_shape, *columns[axis + 1 :]])
+    return [Ramp(column, (1,) + (0,) * (len(column) - 1)) for column in columns], selected
+
+
+def _along_axis(value: Value, indices: Any, axis: int, operation: str) -> tuple[Value, list[Index], Shape]:
+    """`indices` as a value, an index for every axis of `value`, and the shape that those select."""
+    shape = value.shape
+    index = index_value(indices, value.device)
     if index is None or index.dtype is dtypes.bool_:
         found = getattr(indices, "dtype", type(indices).__name__)
         raise IndexError(f"the indices of {operation} must be an integer array, not {found}")
@@ -41,15 +52,10 @@ def _along_axis(value: Value, indices: Any, axis: int, operation: str) -> list[V
             f"the indices of {operation} must have as many dimensions as the array, but the shapes are "
             f"{index.shape} and {shape}"
         )
-    on_host = placement.executor_for(0, value, index) is device._host
-
-    def whole(each: int) -> Value:
-        column = (shape[each],) + (1,) * (len(shape) - 1 - each)
-        if on_host:
-            return host_view(device, np.arange(shape[each], dtype=np.int64).reshape(column), dtypes.int64)
-        return gpu_ramp(device, column)
-
-    return [index if each == axis else whole(each) for each in range(len(shape))]
+    ramps, selected = _lines(shape, index.shape, axis)
+    key: list[Index] = [*ramps]
+    key[axis] = index
+    return index, key, selected
 
 
 def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
@@ -57,8 +63,8 @@ def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
     value = value_of(arr, indices.device if isinstance(indices, Array) else None)
     if axis is None:
         value, axis = flattened(value), 0
-    key = _along_axis(value, indices, axis, "take_along_axis")
-    executor = placement.executor_for(INDEXED_WORK * prod(common_shape(key)), value, *key)
+    index, key, selected = _along_axis(value, indices, axis, "take_along_axis")
+    executor = placement.executor_for(INDEXED_WORK * prod(selected), value, index)
     return wrap(executor.gather(value, key, "take_along_axis"))
 
 
@@ -72,7 +78,7 @@ def put_along_axis(arr: Array, indices: Any, values: Any, axis: int | None = -1)
             raise ValueError("when axis=None, `indices` must have a single dimension")
         with selecting.flat_target(target) as flat:
             return put_along_axis(wrap(flat), indices, values, 0)
-    key = _along_axis(target, indices, axis, "put_along_axis")
-    source = fitted(assigned_value(values, target), common_shape(key), target.dtype)
+    index, key, selected = _along_axis(target, indices, axis, "put_along_axis")
+    source = fitted(assigned_value(values, target), selected, target.dtype)
     with lock:
-        memory.begin_write(0, target, source, *key).scatter(target, key, source, "put_along_axis")
+        memory.begin_write(0, target, source, index).scatter(target, key, source, "put_along_axis")

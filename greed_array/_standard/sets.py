@@ -7,10 +7,9 @@ from .._core import dtypes, elementwise, memory, placement
 from .._core.elementwise import apply, as_dtype
 from .._core.executor import Distinct
 from .._core.ops import OPS
+from .._core.values import Value
 from .._ops.comparing import comparison_dtype, exact_operands
 from .._ops.conversion import value_of
-from .._ops.ordering import insertion_points, sorted_rows
-from .._ops.positions import taken
 
 __all__ = [
     "UniqueAllResult",
@@ -105,12 +104,16 @@ def isin(
     mixed_signs = dtype.kind == "f" and needles.dtype.kind in "iu" and members.dtype.kind in "iu"
     dtype = dtypes.int64 if mixed_signs else dtype
     needles, members = as_dtype(needles, dtype), as_dtype(members, dtype)
-    if members.size == 1:
-        nearest = memory.reshaped(members, ())
-    else:
-        members = sorted_rows(memory.reshaped(members, (members.size,)))
-        nearest = taken(members, insertion_points(members[:-1], needles))
-    found = apply(OPS["equal"], needles, nearest)
     if mixed_signs:
-        found = apply(OPS["logical_and"], found, apply(OPS["greater_equal"], needles, 0))
-    return wrap(apply(OPS["logical_not"], found) if invert else found)
+        found = apply(OPS["logical_and"], _is_among(needles, members, False), apply(OPS["greater_equal"], needles, 0))
+        return wrap(apply(OPS["logical_not"], found) if invert else found)
+    return wrap(_is_among(needles, members, bool(invert)))
+
+
+def _is_among(needles: Value, members: Value, inverts: bool) -> Value:
+    size = members.size
+    if size == 1:
+        return apply(OPS["not_equal" if inverts else "equal"], needles, memory.reshaped(members, ()))
+    flat = members if len(members.shape) == 1 else memory.reshaped(members, (size,))
+    executor = placement.executor_for((needles.size + size) * size.bit_length(), flat, needles)
+    return executor.contains(flat, needles, inverts)

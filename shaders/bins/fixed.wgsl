@@ -38,11 +38,3 @@ fn fixed_piece(x: T, scale: u32, piece: u32) -> vec2<u32> {
     let word = u32(max(lowest, 0)) / 24u + piece;
     return vec2(word, digit_at(uint64_to_words(uint64_from_U(significand)), i32(24u * word) - lowest, T_signbit(x)));
 }
-
-fn from_fixed(sum: vec4<u32>, scale: u32) -> T {
-    let negative = sum.w >= 0x80000000u;
-    let magnitude = bits128_negate_if(sum, negative);
-    let dropped = 64u - bits64_leading_zeros(magnitude.zw);
-    let leading = T_from_uint64(uint64_from_words(bits128_shift_sticky(magnitude, dropped).xy));
-    return T_ldexp(T_flip_sign(leading, negative), i32(scale + dropped) - {{ finfo(T).maxexp - 2 + 24 * digits }});
-}

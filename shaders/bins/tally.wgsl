@@ -7,8 +7,6 @@
 // neighbouring threads take the pieces of a term, because their atomics travel together.
 
 struct Params {
-    // 0 if a bin out of range is no fault.
-    fault_code: u32,
     count: u32,
     span: u32,
     bins: u32,
@@ -17,6 +15,7 @@ struct Params {
 }
 
 # include "fused/operand.wgsl"
+# include "bins/labels.wgsl"
 
 # set is_fixed = op == "add" and T.kind == "f"
 # if stage != "count"
@@ -28,7 +27,7 @@ var<storage, read> terms: Elements<T>;
 var<storage, read> tops: array<u32>;
 # endif
 var<storage, read_write> table: array<atomic<u32>>;
-var<storage, read_write> fault: array<u32>;
+# include "indexing/fault.wgsl"
 
 const WORKGROUP_SIZE = 256u;
 const SLOTS = {{ slots }}u;
@@ -149,7 +148,7 @@ fn run(group: u32, thread: u32) {
     for (var tile = group * params.span; tile < (group + 1u) * params.span; tile++) {
         # for turn in range(turns)
         let index{{ turn }} = (tile * {{ turns }}u + {{ turn }}u) * {{ 256 // lanes }}u + thread / {{ lanes }}u;
-        let bin{{ turn }} = bitcast<u32>(element(start, min(index{{ turn }}, last)));
+        let bin{{ turn }} = bin_of(element(start, min(index{{ turn }}, last)));
         # if stage != "count"
         let term{{ turn }} = terms_load(address{{ operand.leaves | length - 1 }}(start, min(index{{ turn }}, last)));
         # endif
@@ -202,7 +201,5 @@ fn run(group: u32, thread: u32) {
         flush(atomicLoad(&owners[slot]) - 1u, atomicLoad(&held[slot]));
     }
     # endif
-    if missed && params.fault_code != 0u {
-        fault[params.fault_code % arrayLength(&fault)] = params.fault_code;
-    }
+    report_if(missed);
 }

@@ -1,4 +1,4 @@
-// Stores the addresses that a fused operand gives, and clears `table`. Then, in a second launch unless one workgroup
+// Stores the addresses that a fused operand points to, and clears `table`. Then, in a second launch unless one workgroup
 // does it all:
 //
 // Among equal addresses, sets the top bit of all but the last. Each address has a slot in `table`, which starts as
@@ -6,22 +6,20 @@
 // outcome does not depend on the order of the threads.
 
 struct Params {
-    count: u32,
+    lowest: u32,
+    prepares: bool, claims: bool,
     slots: u32,
     // If not 0, address `lowest + granule * k` has slot k. If 0, addresses are hashed.
     granule: u32,
-    lowest: u32,
     // For each thread: addresses, and slots to clear.
     span: u32, clears: u32,
-    prepares: bool, claims: bool,
 }
 
-# include "fused/operand.wgsl"
+# include "indexing/places.wgsl"
 
 var<storage, read_write> addresses: array<atomic<u32>>;
 var<storage, read_write> table: array<atomic<u32>>;
 
-const WORKGROUP_SIZE = 256u;
 const LOST = 0x80000000u;
 
 // The slot that `address` holds or has just taken, by linear probing.
@@ -77,7 +75,9 @@ fn run(group: u32, thread: u32) {
     if params.prepares {
         for (var turn = 0u; turn < params.span; turn++) {
             let index = min(first + turn * WORKGROUP_SIZE, params.count - 1u);
-            atomicStore(&addresses[index], bitcast<u32>(element(row(0u), index)));
+            let start = row(index);
+            let position = position_of(start);
+            atomicStore(&addresses[index], select(place_of(start, position, 0u), 0xffffffffu, position < 0));
         }
         for (var turn = 0u; turn < params.clears; turn++) {
             let slot = (group * params.clears + turn) * WORKGROUP_SIZE + thread;

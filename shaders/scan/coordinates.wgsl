@@ -1,16 +1,16 @@
-// Stores, in order, the positions of the bits that mark.wgsl has set, along up to three axes of the mask.
+// Stores, in order, the positions of the bits that mark.wgsl has set, along some neighbouring `axes` of the mask.
 
 struct Params {
-    axes: u32,
-    # for name in ("inner", "extent0", "extent1", "extent2")
-    {{ name }}: u32, {{ name }}_magic: u32, {{ name }}_shift: u32,
+    inner: u32, inner_magic: u32, inner_shift: u32,
+    # for axis in range(axes)
+    extent{{ axis }}: u32, extent{{ axis }}_magic: u32, extent{{ axis }}_shift: u32,
     # endfor
 }
 
 # include "scan/marked.wgsl"
 
 // From the fastest axis on. `inner` is its stride.
-# for axis in range(3)
+# for axis in range(axes)
 var<storage, read_write> out{{ axis }}: Elements<T>;
 # endfor
 
@@ -22,11 +22,9 @@ fn run(group: u32, thread: u32) {
         if (word.x & bit) != 0u {
             let place = word.y + countOneBits(word.x & (bit - 1u));
             let rest0 = divide_index(group * 32u * WORKGROUP_SIZE + index, params.inner_magic, params.inner_shift);
-            # for axis in range(3)
+            # for axis in range(axes)
             let rest{{ axis + 1 }} = divide_index(rest{{ axis }}, params.extent{{ axis }}_magic, params.extent{{ axis }}_shift);
-            if params.axes > {{ axis }}u {
-                out{{ axis }}_store(place, T_from_uint32(rest{{ axis }} - rest{{ axis + 1 }} * params.extent{{ axis }}));
-            }
+            out{{ axis }}_store(place, T_from_uint32(rest{{ axis }} - rest{{ axis + 1 }} * params.extent{{ axis }}));
             # endfor
         }
     }

@@ -1,11 +1,13 @@
 // Reads what mark.wgsl has written, a tile for each workgroup.
 
+// Whether ends.wgsl has turned the tiles' counts into running sums.
+struct Params { is_summed: bool }
+
 var<storage, read> bits: array<u32>;
-// How many bits are set up to the end of each tile.
-var<storage, read> ends: array<u32>;
+var<storage, read> tile_counts: array<u32>;
 
 const WORKGROUP_SIZE = 256u;
-alias Counts = u32;
+alias Counts = vec2<u32>;
 
 # include "scan/threads.wgsl"
 
@@ -14,7 +16,14 @@ var<workgroup> words: array<vec2<u32>, WORKGROUP_SIZE>;
 
 fn load_words(group: u32, thread: u32) {
     let own = bits[group * WORKGROUP_SIZE + thread];
-    let through = sum_through(thread, countOneBits(own));
-    words[thread] = vec2(own, ends[group] - thread_sums[WORKGROUP_SIZE - 1u] + through - countOneBits(own));
+    var earlier = 0u;
+    for (var first = select(0u, max(group, 1u) - 1u, params.is_summed); first < group; first += 4u * WORKGROUP_SIZE) {
+        # for k in range(4)
+        let tile{{ k }} = first + {{ k }}u * WORKGROUP_SIZE + thread;
+        earlier += select(0u, tile_counts[min(tile{{ k }}, group)], tile{{ k }} < group);
+        # endfor
+    }
+    let through = sum_through(thread, vec2(countOneBits(own), earlier));
+    words[thread] = vec2(own, thread_sums[WORKGROUP_SIZE - 1u].y + through.x - countOneBits(own));
     workgroupBarrier();
 }

@@ -16,7 +16,7 @@ var<workgroup> sums: array<u32, WORKGROUP_SIZE>;
 
 fn run(group: u32, thread: u32) {
     # if surveyed
-    if params.step < guide[6] {
+    if params.step < guide[2] {
         return;
     }
     # endif

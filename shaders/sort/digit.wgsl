@@ -32,7 +32,7 @@ struct Rule { byte: u32, base: vec2<u32> }
 
 fn rule_for(outer: u32) -> Rule {
     # if digits == "surveyed"
-    return Rule(guide[7u + params.step], vec2(guide[4], guide[5]));
+    return Rule(guide[3u + params.step], vec2(guide[0], guide[1]));
     # else
     return Rule(params.step, vec2(0u));
     # endif
@@ -47,7 +47,7 @@ fn digit_of(key: Key, rule: Rule) -> u32 {
 }
 # endif
 
-fn first_step() -> u32 { return {{ "guide[6]" if digits == "surveyed" else "0u" }}; }
+fn first_step() -> u32 { return {{ "guide[2]" if digits == "surveyed" else "0u" }}; }
 
 // The first pass reads the source, and the others what the one before has written.
 var<storage, read> source: Elements<T>;

@@ -1,8 +1,7 @@
 // Finds the bytes that a radix sort has to pass over: those that vary among the keys, or, if that takes fewer for
 // integers, among their distances from the least. A first launch surveys parts, and a second joins their findings.
 //
-// `guide` gets two words each for the least and the greatest integer key, and for what to subtract from a key. Then
-// come the first step that has work to do, and each step's byte.
+// `guide` gets two words for what to subtract from a key, then the first step that has work to do, and each step's byte.
 
 struct Params { count: u32, offset: u32, flip: u32, top_flip: u32, parts: u32, joining: bool }
 
@@ -43,9 +42,6 @@ fn write_guide(all_keys: Finding) {
     # if T.kind == "u"
     let least = {{ "all_keys.least" if T.itemsize == 8 else "vec2(all_keys.least, 0u)" }};
     let greatest = {{ "all_keys.greatest" if T.itemsize == 8 else "vec2(all_keys.greatest, 0u)" }};
-    # for word in ("least.x", "least.y", "greatest.x", "greatest.y")
-    guide[{{ loop.index0 }}] = {{ word }};
-    # endfor
     let reach = bytes_set(bits64_subtract(greatest, least){{ "" if T.itemsize == 8 else ".x" }});
     let spanned = (2u << firstLeadingBit(max(reach, 1u))) - (1u << firstTrailingBit(wanted));
     if countOneBits(spanned) < countOneBits(wanted) {
@@ -54,11 +50,11 @@ fn write_guide(all_keys: Finding) {
     }
     # endif
     var step = BYTES - countOneBits(wanted);
-    guide[4] = base.x;
-    guide[5] = base.y;
-    guide[6] = step;
+    guide[0] = base.x;
+    guide[1] = base.y;
+    guide[2] = step;
     for (; wanted != 0u; wanted &= wanted - 1u) {
-        guide[7u + step] = firstTrailingBit(wanted);
+        guide[3u + step] = firstTrailingBit(wanted);
         step++;
     }
 }

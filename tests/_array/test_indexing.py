@@ -6,7 +6,7 @@ import pytest
 
 import greed_array as xp
 from greed_array._core.device import Crossover
-from greed_array._gpu.kernels import indexing as planner
+from greed_array._gpu.kernels import scatter as planner
 from support import INTEGERS, assert_same, counting, host, sample
 
 # One of each width, since moving an element depends on nothing else.

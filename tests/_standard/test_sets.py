@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import greed_array as xp
-from greed_array._gpu.kernels import unique
 from support import assert_same, host, sample
 
 
@@ -27,8 +26,7 @@ def test_unique_at_each_size(each_executor, rng, shape):
 
 
 @pytest.mark.parametrize("dtype", ["bool", "int8", "uint16", "int32", "int64", "uint64"])
-def test_unique_of_many_integers_in_a_small_range_and_a_large_one(rng, monkeypatch, dtype):
-    monkeypatch.setattr(unique, "_WORTH_A_WAIT", 0)
+def test_unique_of_many_integers_in_a_small_range_and_a_large_one(rng, dtype):
     data = sample(rng, (3, 3000), dtype)
     check_unique(rng.choice(data[0], data.shape))
     if data.itemsize > 2:

@@ -7,17 +7,20 @@ from collections.abc import Sequence
 from math import prod
 
 from ..._core import dtypes, layout
+from ..._core.dtypes import DType
 from ..._core.elementwise import apply, widened
+from ..._core.labels import capped
 from ..._core.layout import Shape
 from ..._core.ops import OPS
 from ..._core.values import Scalar, Value, View
 from ..context import Context
 from .addresses import addresses_of, check_known, located, ramp_of
-from .indexing import gather, report_only, scatter
+from .indexing import gather, report_only
 from .ranges import reduce_ranges
+from .scatter import scatter
 from .search import search
 from .sort import argsort
-from .tally import Scheme, combine_in_table, count, scheme_for
+from .tally import Scheme, combine_in_table, count, scheme_for, sum_in_table
 
 # A table pays while it has at most this many bins for each term, or this many in all.
 _BINS_PER_TERM, _FEW_BINS = 16, 1 << 20
@@ -47,6 +50,15 @@ def combine(
     terms = _terms(gpu, value, shape)
     for own, addends in [(target.part(k), terms.part(k)) for k in (0, 1)] if in_parts else [(target, terms)]:
         combine_in_table(gpu, own, scheme, bins, addends, checked)
+
+
+def sums(gpu: Context, labels: Value, terms: Value, bins: int, dtype: DType) -> View:
+    scheme = scheme_for("add", terms.dtype)
+    if scheme and bins and terms.size and _is_worth_a_table(gpu, scheme, bins, terms.size):
+        return sum_in_table(gpu, labels, gpu.resident(terms), bins, dtype)
+    totals = gpu.zeros((bins + 1,), dtype)
+    combine(gpu, totals, "add", [capped(labels, bins)], widened(terms, dtype), "")
+    return totals[:bins]
 
 
 def _is_worth_a_table(gpu: Context, scheme: Scheme, bins: int, terms: int) -> bool:

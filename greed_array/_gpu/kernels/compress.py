@@ -2,11 +2,14 @@
 
 from math import prod
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
 
 from ..._core import dtypes
 from ..._core.dtypes import DType
 from ..._core.layout import Shape
-from ..._core.values import Value, View
+from ..._core.values import Node, Storage, Value, View
 from ..codegen.expression import Form, result_dtype
 from ..codegen.fusion import divisor, lay_out
 from ..context import Context
@@ -17,7 +20,9 @@ _TILE = 32 * _THREADS
 # Past this cost an element's arithmetic hides its loads.
 _HEAVY = 30
 # Of one launch of shaders/scan/coordinates.wgsl.
-_AXES = 3
+_AXES = 6
+# Up to this many, adding up the tiles' counts in every workgroup, and on the host, costs less than a dispatch for it.
+_FEW_TILES = 2048
 
 Plan = tuple[Kernel, tuple[int, ...]]
 
@@ -26,55 +31,93 @@ class Marks(NamedTuple):
     """A mask as shaders/scan/marked.wgsl reads it, and how many of its elements are true."""
 
     bits: View
-    ends: View
+    counts: View
     total: int
 
     def launch(self, kernel: Kernel, before: list[View], after: list[View], *members: Any) -> None:
-        """Runs a kernel that declares other buffers `before` and `after` that file's."""
-        kernel.launch(self.ends.size, [*before, self.bits, self.ends, *after], *members)
+        """Runs a kernel that declares other buffers `before` and `after` that file's. Its one member comes last."""
+        (tiles,) = self.counts.shape
+        kernel.launch(tiles, [*before, self.bits, self.counts, *after], *members, tiles > _FEW_TILES)
+
+
+def tiles_for(size: int) -> int:
+    return -(-size // _TILE)
+
+
+def counted(gpu: Context, bits: View, counts: View) -> Marks:
+    """The marks, given each tile's count. Waits for the device."""
+    (tiles,) = counts.shape
+    if tiles <= _FEW_TILES:
+        return Marks(bits, counts, int(np.add.reduce(gpu.download(counts))))
+    gpu.runtime.stream.hold_next()
+    gpu.kernel("scan/ends").launch(1, [counts], tiles, -(-tiles // _THREADS))
+    return Marks(bits, counts, int(gpu.download(counts.restrided((), (), tiles - 1))))
 
 
 def marks_of(gpu: Context, mask: Value, room: int) -> Marks:
     """`mask`, padded to at least `room` elements. Waits for the device."""
-    size, tiles = mask.size, -(-room // _TILE)
+    size, tiles = mask.size, tiles_for(room)
     if not size:
         return Marks(gpu.zeros((tiles * _THREADS,), dtypes.uint32), gpu.zeros((tiles,), dtypes.uint32), 0)
-    marks = gpu.expression(mask, size, own_buffers=2)
-    bits, ends = gpu.empty((tiles * _THREADS,), dtypes.uint32), gpu.empty((tiles,), dtypes.uint32)
+    marks = gpu.expression(mask, size, 2)
+    bits, counts = gpu.empty((tiles * _THREADS,), dtypes.uint32), gpu.empty((tiles,), dtypes.uint32)
     kernel, parameters = gpu.plan(_plan_marks, marks.form, mask.shape)
-    # Both launches share the download's submit.
+    # The launch shares the download's submit.
     gpu.runtime.stream.hold_next()
-    kernel.launch(tiles, [*marks.buffers, bits, ends], size, *parameters, *marks.offsets, *marks.numbers)
-    if tiles > 1:
-        gpu.runtime.stream.hold_next()
-        gpu.kernel("scan/ends").launch(1, [ends], tiles, -(-tiles // _THREADS))
-    return Marks(bits, ends, int(gpu.download(ends.restrided((), (), tiles - 1))))
+    kernel.launch(tiles, [*marks.buffers, bits, counts], size, *parameters, *marks.offsets, *marks.numbers)
+    return counted(gpu, bits, counts)
+
+
+def _latest_marks(gpu: Context) -> WeakKeyDictionary[Node | Storage, tuple[object, Marks]]:
+    """As a plan, this lasts until the caches are emptied."""
+    return WeakKeyDictionary()
+
+
+def _remembered_marks(gpu: Context, mask: Value) -> Marks:
+    """Programs select several arrays by one mask, as in `x[mask] = f(x[mask], y[mask])`. Only the first waits."""
+    owner: Node | Storage
+    if isinstance(mask, Node):
+        owner, state = mask, (0 if mask.stored is None else mask.stored.storage.writes,)
+    else:
+        mask = mask if mask.storage.host is None else gpu.resident(mask)
+        owner, state = mask.storage, (mask.storage.writes, mask.shape, mask.strides, mask.offset)
+    latest = gpu.plan(_latest_marks)
+    known = latest.get(owner)
+    if known is None or known[0] != state:
+        known = latest[owner] = state, marks_of(gpu, mask, mask.size)
+    return known[1]
 
 
 def compacted(gpu: Context, marks: Marks, value: Value) -> View:
     out = gpu.empty((marks.total,), value.dtype)
     if marks.total:
-        source = gpu.expression(value, value.size, own_buffers=3)
+        source = gpu.expression(value, value.size, 3)
         kernel, parameters = gpu.plan(_plan_compaction, source.form, value.shape)
         marks.launch(kernel, source.buffers, [out], *parameters, *source.offsets, *source.numbers)
     return out
 
 
 def compress(gpu: Context, mask: Value, value: Value) -> View:
-    return compacted(gpu, marks_of(gpu, mask, mask.size), value)
+    return compacted(gpu, _remembered_marks(gpu, mask), value)
 
 
 def nonzero(gpu: Context, mask: Value, dtype: DType) -> list[Value]:
-    shape, marks = mask.shape, marks_of(gpu, mask, mask.size)
-    outs = [gpu.empty((marks.total,), dtype) for _ in shape]
-    for stop in range(len(shape), 0, -_AXES) if marks.total else ():
-        # Spare places repeat the last axis, and are not written.
-        axes = [max(stop - 1 - each, 0) for each in range(_AXES)]
-        extents = (prod(shape[stop:]), *[shape[axis] for axis in axes])
-        divisors = [number for extent in extents for number in divisor(extent)]
-        kernel = gpu.kernel("scan/coordinates", T=dtype)
-        marks.launch(kernel, [], [outs[axis] for axis in axes], min(stop, _AXES), *divisors)
+    marks = _remembered_marks(gpu, mask)
+    outs = [gpu.empty((marks.total,), dtype) for _ in mask.shape]
+    for kernel, axes, parameters in gpu.plan(_plan_coordinates, mask.shape, dtype) if marks.total else ():
+        marks.launch(kernel, [], [outs[axis] for axis in axes], *parameters)
     return [*outs]
+
+
+def _plan_coordinates(gpu: Context, shape: Shape, dtype: DType) -> list[tuple[Kernel, range, list[int]]]:
+    """The launches, each with its axes from the fastest on."""
+    launches = []
+    for stop in range(len(shape), 0, -_AXES):
+        axes = range(stop)[::-1][:_AXES]
+        extents = (prod(shape[stop:]), *[shape[axis] for axis in axes])
+        kernel = gpu.kernel("scan/coordinates", T=dtype, axes=len(axes))
+        launches.append((kernel, axes, [number for extent in extents for number in divisor(extent)]))
+    return launches
 
 
 def _plan_marks(gpu: Context, form: Form, shape: Shape) -> Plan:

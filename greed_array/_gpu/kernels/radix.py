@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from ..._core import dtypes
 from ..._core.values import View
 from ..context import Context
-from .keys import Ordering, ordering
+from .keys import Ordering
 
 _THREADS = 256
 _DIGITS = 256
@@ -65,17 +63,10 @@ def split(gpu: Context, source: View, order: Ordering, pivots: View, values: Vie
     _Passes(gpu, source, order, values, "pivots", pivots).run(1, positions, positions is None)
 
 
-def integer_range(gpu: Context, source: View) -> tuple[int, int]:
-    """The least and greatest of contiguous integers of 4 or 8 bytes. Waits for the device."""
-    order, zero = ordering(source.dtype, False), int(np.iinfo(source.dtype).min)
-    least, greatest = gpu.download(_survey(gpu, source, order)[:4]).view(np.uint64).tolist()
-    return zero + least, zero + greatest
-
-
 def _survey(gpu: Context, source: View, order: Ordering) -> View:
     size, nbytes = source.size, source.dtype.itemsize
     parts = min(-(-size // _SURVEY_TILE), _SURVEY_PARTS)
-    findings, guide = gpu.empty((parts, 3, nbytes // 4), dtypes.uint32), gpu.empty((7 + nbytes,), dtypes.uint32)
+    findings, guide = gpu.empty((parts, 3, nbytes // 4), dtypes.uint32), gpu.empty((3 + nbytes,), dtypes.uint32)
     kernel = gpu.kernel("sort/survey", T=order.dtype)
     for groups, joining in ((parts, False), (1, True)):
         gpu.runtime.stream.hold_next()

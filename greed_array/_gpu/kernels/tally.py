@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ..._core import dtypes
 from ..._core.dtypes import DType, int32
 from ..._core.layout import Shape, Strides
-from ..._core.locking import lock
 from ..._core.values import Value, View
 from ..codegen.expression import Access, Form
 from ..codegen.fusion import lay_out
@@ -75,26 +74,47 @@ def scheme_for(op: str, dtype: DType) -> Scheme | None:
     return Scheme(op, dtype, words, (_Stage("top"), _Stage("rest"))[:words])
 
 
-def count(gpu: Context, labels: Value, bins: int, operation: str = "") -> View:
+def count(gpu: Context, labels: Value, bins: int, operation: str = "", least: int = 0) -> View:
+    """The primitive; or with an `operation`, any other label is its fault. The first bin is that of `least`."""
     counts = gpu.zeros((bins,), dtypes.int64)
     if bins and labels.size:
-        _tally(gpu, _COUNTING, labels, None, counts, bins, operation)
+        _tally(gpu, _COUNTING, labels, None, counts, bins, operation, least)
     return counts
 
 
 def combine_in_table(gpu: Context, target: View, scheme: Scheme, labels: Value, terms: View, operation: str) -> None:
     """`labels` are row-major positions in `target`, and broadcast to the shape of `terms`."""
+    _through_table(gpu, target, scheme, labels, terms, operation, is_new=False)
+
+
+def sum_in_table(gpu: Context, labels: Value, terms: View, bins: int, dtype: DType) -> View:
+    """The sums of floats by label. A table holds more digits than any `dtype` has."""
+    scheme, sums = scheme_for("add", terms.dtype), gpu.empty((bins,), dtype)
+    assert scheme is not None
+    _through_table(gpu, sums, scheme, labels, terms, "", is_new=True)
+    return sums
+
+
+def _through_table(
+    gpu: Context, target: View, scheme: Scheme, labels: Value, terms: View, operation: str, is_new: bool
+) -> None:
     bins = target.size
     table = gpu.zeros((scheme.words_for(bins),), dtypes.uint32)
     if scheme.is_scaled and terms.size >= _WORTH_SURVEYING:
         _survey(gpu, terms, table, bins * scheme.pitch, is_target=False)
-        _survey(gpu, target, table, bins * scheme.pitch, is_target=True)
+        if not is_new:
+            _survey(gpu, target, table, bins * scheme.pitch, is_target=True)
     _tally(gpu, scheme, labels, terms, table, bins, operation)
-    kernel, parameters = gpu.plan(_plan_apply, scheme, target.shape, target.strides)
+    kernel, parameters = gpu.plan(_plan_apply, scheme, target.dtype, target.shape, target.strides, is_new)
     kernel.launch(-(-bins // _THREADS), [*[table] * (1 + scheme.is_scaled), target], bins, *parameters, target.offset)
 
 
-def _grid(size: int, tile: int) -> tuple[int, int]:
+def words_of(least: int) -> tuple[int, int]:
+    """The parameters of shaders/bins/labels.wgsl."""
+    return least & 0xFFFFFFFF, least >> 32 & 0xFFFFFFFF
+
+
+def grid_for(size: int, tile: int) -> tuple[int, int]:
     """The workgroups, and the tiles of each."""
     tiles = -(-size // tile)
     span = min(max(-(-tiles // _WANTED_GROUPS), _MIN_SPAN), _MAX_SPAN, tiles)
@@ -104,7 +124,7 @@ def _grid(size: int, tile: int) -> tuple[int, int]:
 def _survey(gpu: Context, floats: View, table: View, place: int, is_target: bool) -> None:
     fused = gpu.expression(floats, floats.size, own_buffers=1)
     kernel, parameters = gpu.plan(_plan_survey, fused.form, floats.shape, floats.dtype)
-    groups, span = _grid(floats.size, 4 * _THREADS)
+    groups, span = grid_for(floats.size, 4 * _THREADS)
     operand = (*parameters, *fused.offsets, *fused.numbers)
     kernel.launch(groups, [*fused.buffers, table], floats.size, span, place, is_target, *operand)
 
@@ -115,20 +135,26 @@ def _plan_survey(gpu: Context, form: Form, shape: Shape, dtype: DType) -> tuple[
 
 
 def _tally(
-    gpu: Context, scheme: Scheme, labels: Value, terms: View | None, table: View, bins: int, operation: str
+    gpu: Context,
+    scheme: Scheme,
+    labels: Value,
+    terms: View | None,
+    table: View,
+    bins: int,
+    operation: str,
+    least: int = 0,
 ) -> None:
     shape = (terms or labels).shape
     fused = gpu.expression(labels, prod(shape), own_buffers=4)
-    operand = (*fused.offsets, *([terms.offset] if terms else []), *fused.numbers)
+    operand = (*fused.offsets, *([terms.offset] if terms else []), *fused.numbers, *words_of(least))
     for stage in scheme.stages:
         kernel, groups, parameters = gpu.plan(
             _plan_tally, scheme, stage, fused.form, shape, terms and terms.strides, bins
         )
         reads_table = scheme.is_scaled or stage.name == "rest"
         buffers = [*fused.buffers, *([terms] if terms else []), *[table] * (1 + reads_table)]
-        with lock:
-            fault, code = fault_word(gpu, operation) if operation and stage is scheme.stages[-1] else (table, 0)
-            kernel.launch(groups, [*buffers, fault], code, *parameters, *operand)
+        fault, code = fault_word(gpu, operation) if operation and stage is scheme.stages[-1] else (table, 0)
+        kernel.launch(groups, [*buffers, fault], *parameters, *operand, code)
 
 
 def _plan_tally(
@@ -158,13 +184,15 @@ def _plan_tally(
         slots=slots if fits else _CACHE_SLOTS,
         turns=turns,
     )
-    groups, span = _grid(prod(shape), turns * (_THREADS if fits else _THREADS // stage.pieces))
+    groups, span = grid_for(prod(shape), turns * (_THREADS if fits else _THREADS // stage.pieces))
     spread = min((slots // words).bit_length() - 1, _MAX_SPREAD) if fits else 0
     return kernel, groups, (prod(shape), span, bins, spread, *parameters)
 
 
-def _plan_apply(gpu: Context, scheme: Scheme, shape: Shape, strides: Strides) -> tuple[Kernel, tuple[int, ...]]:
+def _plan_apply(
+    gpu: Context, scheme: Scheme, dtype: DType, shape: Shape, strides: Strides, is_new: bool
+) -> tuple[Kernel, tuple[int, ...]]:
     walk = gpu.expression(ramp_of(gpu, shape, strides), 0, own_buffers=3)
     fused, parameters = lay_out(walk.steps, walk.accesses, shape, (), range(len(shape)))
     options = {"stage": scheme.stages[-1].name, "op": scheme.op, "T": scheme.dtype, "pitch": scheme.pitch}
-    return gpu.kernel("bins/apply", operand=fused, **options), parameters
+    return gpu.kernel("bins/apply", operand=fused, O=dtype, is_new=is_new, **options), parameters

@@ -1,64 +1,95 @@
-"""Distinct elements, from a count of each integer in a small range, or else from the runs in a sorted copy."""
+"""Distinct elements: from a bit or a count for each integer of a small range, or from the runs in a sorted copy."""
+
+from functools import cache
 
 import numpy as np
 
 from ..._core import dtypes
-from ..._core.elementwise import apply, convert, widened
+from ..._core.elementwise import apply, convert
 from ..._core.executor import Distinct
+from ..._core.layout import Shape
 from ..._core.ops import OPS
 from ..._core.values import Value, View
+from ..codegen.expression import Form
+from ..codegen.fusion import lay_out
 from ..context import Context
+from ..runtime.kernel import Kernel
 from .addresses import ramp_of
 from .bins import combine
-from .compress import compacted, marks_of
-from .indexing import gather
+from .compress import Marks, counted, marks_of, tiles_for
+from .extremes import extremes
 from .keys import narrowed, ordering
-from .radix import integer_range
-from .scan import scan
 from .sort import is_long, sort_into
-from .tally import count
+from .tally import count, grid_for, words_of
 
-# Counting pays in a range this small, or in one with this many elements for each of its integers.
-_SMALL_RANGE, _ELEMENTS_PER_BIN = 1 << 16, 2
-# Fewer 32-bit integers are sorted in the time that it takes to learn their range.
-_WORTH_A_WAIT = 1 << 21
+_THREADS = 256
+# Not sorting pays in a range this small, or in one with at most this many integers for each element: with a count for
+# each integer, and with a bit.
+_SMALL_RANGE, _COUNTS_PER_ELEMENT, _BITS_PER_ELEMENT = 1 << 16, 1, 32
 
 
 def unique(gpu: Context, value: Value, firsts: bool, inverse: bool, counts: bool) -> Distinct:
     dtype = value.dtype
-    is_soon_sorted = not is_long(gpu, value) or (dtype.itemsize == 4 and value.size < _WORTH_A_WAIT)
-    if dtype.kind in "biu" and not is_soon_sorted:
-        value = gpu.contiguous(value)
-        least, greatest = integer_range(gpu, value) if dtype.itemsize >= 4 else _range_of(dtype)
+    if dtype.kind in "biu" and is_long(gpu, value):
+        source = gpu.resident(value)
+        least, greatest = extremes(gpu, source) if dtype.itemsize >= 4 else _range_of(dtype)
         bins = greatest - least + 1
-        if bins <= max(_SMALL_RANGE, min(value.size // _ELEMENTS_PER_BIN, gpu.max_bytes // 16)):
-            return _counted(gpu, value, least, bins, firsts, inverse, counts)
+        if bins <= max(_SMALL_RANGE, min(_BITS_PER_ELEMENT * source.size, gpu.max_bytes // 2)):
+            return _from_bins(gpu, source, least, bins, firsts, inverse, counts)
     return _from_runs(gpu, value, firsts, inverse, counts)
 
 
+@cache
 def _range_of(dtype: dtypes.DType) -> tuple[int, int]:
     return (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
 
 
-def _counted(gpu: Context, source: View, least: int, bins: int, firsts: bool, inverse: bool, counts: bool) -> Distinct:
-    wide = source.dtype if source.dtype.itemsize >= 4 else dtypes.int32
+def _from_bins(
+    gpu: Context, source: View, least: int, bins: int, firsts: bool, inverse: bool, counts: bool
+) -> Distinct:
+    size = source.size
+    is_dense = bins <= max(_SMALL_RANGE, min(_COUNTS_PER_ELEMENT * size, gpu.max_bytes // 16))
+    table = count(gpu, source, bins, "", least) if counts and is_dense else None
+    marks = marks_of(gpu, convert(table, dtypes.bool_), bins) if table else _present(gpu, source, least, bins)
+    is_ranked = firsts or inverse or (counts and not table)
 
-    # Each use gets new nodes, since one that is used twice may be stored.
-    def labels() -> Value:
-        return widened(apply(OPS["subtract"], widened(source, wide), least), dtypes.int32)
+    values = gpu.empty((marks.total,), source.dtype)
+    tallies = table and gpu.empty(values.shape, dtypes.int64)
+    ranks = gpu.empty(marks.bits.shape, dtypes.uint64) if is_ranked else None
+    buffers = [table or marks.bits, values, tallies or values, ranks or values]
+    marks.launch(gpu.kernel("sets/distinct", T=source.dtype), [], buffers, *words_of(least), bool(table), is_ranked)
+    if ranks is None:
+        return Distinct(values, None, None, tallies)
 
-    table = count(gpu, labels(), bins)
-    marks = marks_of(gpu, convert(table, dtypes.bool_), bins)
-    integers = apply(OPS["add"], widened(ramp_of(gpu, (bins,), (1,)), wide), least)
-    found = Distinct(compacted(gpu, marks, widened(integers, source.dtype)), None, None, None)
-    if firsts:
-        earliest = gpu.fill(gpu.empty((bins,), dtypes.int32), source.size)
-        combine(gpu, earliest, "minimum", [labels()], ramp_of(gpu, source.shape, (1,)), "")
-        found = found._replace(firsts=compacted(gpu, marks, convert(earliest, dtypes.int64)))
-    if inverse:
-        numbers = scan(gpu, "sum", convert(convert(table, dtypes.bool_), dtypes.int64), 0, include_initial=True)
-        found = found._replace(inverse=gather(gpu, numbers, [labels()], ""))
-    return found._replace(counts=compacted(gpu, marks, table)) if counts else found
+    numbers, fused = gpu.empty((size,), dtypes.int64), gpu.expression(source, size, 2)
+    kernel, parameters = gpu.plan(_plan_labels, "sets/rank", fused.form, source.shape, 1)
+    operand = (*parameters, *fused.offsets, *fused.numbers, *words_of(least))
+    kernel.launch(-(-size // (4 * _THREADS)), [*fused.buffers, ranks, numbers], size, *operand)
+    earliest = gpu.fill(gpu.empty(values.shape, dtypes.int32), size) if firsts else None
+    if earliest:
+        combine(gpu, earliest, "minimum", [numbers], ramp_of(gpu, source.shape, (1,)), "")
+    if counts and not tallies:
+        tallies = count(gpu, numbers, marks.total)
+    return Distinct(values, earliest and convert(earliest, dtypes.int64), numbers, tallies)
+
+
+def _present(gpu: Context, source: View, least: int, bins: int) -> Marks:
+    size, tiles = source.size, tiles_for(bins)
+    fused = gpu.expression(source, size, 1)
+    bits, counts = gpu.zeros((tiles * _THREADS,), dtypes.uint32), gpu.empty((tiles,), dtypes.uint32)
+    kernel, parameters = gpu.plan(_plan_labels, "sets/present", fused.form, source.shape, 4)
+    groups, span = grid_for(size, 4 * _THREADS)
+    operand = (*parameters, *fused.offsets, *fused.numbers, *words_of(least))
+    gpu.runtime.stream.hold_next()
+    kernel.launch(groups, [*fused.buffers, bits], size, span, -(-bins // 32), *operand)
+    gpu.runtime.stream.hold_next()
+    gpu.kernel("sets/census").launch(tiles, [bits, counts])
+    return counted(gpu, bits, counts)
+
+
+def _plan_labels(gpu: Context, template: str, form: Form, shape: Shape, width: int) -> tuple[Kernel, tuple[int, ...]]:
+    fused, parameters = lay_out(form.steps, form.accesses, shape, (), range(len(shape)), width)
+    return gpu.kernel(template, operand=fused), parameters
 
 
 def _from_runs(gpu: Context, value: Value, firsts: bool, inverse: bool, counts: bool) -> Distinct:

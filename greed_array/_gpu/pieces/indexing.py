@@ -2,21 +2,25 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..._core import dtypes, layout
 from ..._core.bounds import check_bounds
+from ..._core.deferred import defer
 from ..._core.dtypes import DType
 from ..._core.elementwise import widened
-from ..._core.executor import Reducer
+from ..._core.executor import Index, Reducer
+from ..._core.labels import capped
 from ..._core.layout import Shape
-from ..._core.values import Scalar, Value, View
+from ..._core.ops import conversion
+from ..._core.values import Ramp, Scalar, Value, View, ramp_over
 from ..context import Context
 from ..kernels import bins as binning
 from ..kernels import compress as masking
 from ..kernels import indexing, tally
+from ..kernels import scatter as scattering
 from ..kernels.addresses import check_known
 from .boxes import Box, boxes, shape_of
 from .elementwise import joined
@@ -50,12 +54,23 @@ def count(gpu: Context, labels: Value, bins: int) -> View:
     labels = prepared(gpu, labels)
     totals = gpu.fill(gpu.empty((bins + 1,), dtypes.int64, divisible=True), 0)
     if totals.storage.pieces is not None:
-        combine(gpu, totals, "add", [labels], Scalar(1, dtypes.int64), "")
+        combine(gpu, totals, "add", [capped(labels, bins)], Scalar(1, dtypes.int64), "")
         return totals[:bins]
     for box in boxes(labels.shape, tracks_of(labels, len(labels.shape))):
         gpu.assign(
             totals[:bins], calculated("add", totals[:bins], undivided(gpu, tally.count, part(labels, box), bins))
         )
+    return totals[:bins]
+
+
+def extremes(gpu: Context, value: Value) -> tuple[Any, Any]:
+    least, greatest = (reduce(gpu, end, value, tuple(range(len(value.shape))), 1) for end in _ENDS)
+    return gpu.download(least).item(), gpu.download(greatest).item()
+
+
+def sums(gpu: Context, labels: Value, terms: Value, bins: int, dtype: DType) -> View:
+    totals = gpu.fill(gpu.empty((bins + 1,), dtype, divisible=True), 0)
+    combine(gpu, totals, "add", [capped(labels, bins)], widened(terms, dtype), "")
     return totals[:bins]
 
 
@@ -82,8 +97,7 @@ class _Routing:
         is_unchecked = check_known(view.shape, indices, self.batch, axis, operation)
         self._indices = [prepared(gpu, index) for index in indices]
         for each, index in enumerate(self._indices if is_unchecked else (), axis):
-            ends = [reduce(gpu, end, index, tuple(range(len(index.shape))), 1) for end in _ENDS]
-            check_bounds(np.array([gpu.download(end) for end in ends]), view.shape[each], each, operation)
+            check_bounds(np.array(extremes(gpu, index), index.dtype), view.shape[each], each, operation)
 
     def runs(self) -> Iterator[Box]:
         """Boxes of the indices, in row-major order."""
@@ -119,8 +133,17 @@ class _Routing:
         return out.in_shape((out.size,))
 
 
-def gather(gpu: Context, source: Value, indices: Sequence[Value], operation: str, axis: int = 0) -> View:
-    routing = _Routing(gpu, computed(gpu, source), indices, operation, axis)
+def _spelled_out(gpu: Context, indices: Sequence[Index]) -> list[Value]:
+    """The indices, with a value for each ramp."""
+    sized = [ramp_over(index.shape, index.strides) if isinstance(index, Ramp) else index for index in indices]
+    return [
+        defer(gpu.device, conversion(each.dtype, each.dtype), (each,), each.shape) if isinstance(each, Ramp) else each
+        for each in sized
+    ]
+
+
+def gather(gpu: Context, source: Value, indices: Sequence[Index], operation: str, axis: int = 0) -> View:
+    routing = _Routing(gpu, computed(gpu, source), _spelled_out(gpu, indices), operation, axis)
     out = gpu.empty((*routing.before, *routing.batch, *routing.after), source.dtype, divisible=True)
     rows, start = out.in_shape((*routing.before, prod(routing.batch), *routing.after)), 0
     for run in routing.runs():
@@ -131,7 +154,7 @@ def gather(gpu: Context, source: Value, indices: Sequence[Value], operation: str
             if chosen is None:
                 gpu.assign(target, found)
             elif target.storage.pieces is None:
-                undivided(gpu, indexing.scatter, target, [chosen], found, "", axis, True)
+                undivided(gpu, scattering.scatter, target, [chosen], found, "", axis, True)
             else:
                 scatter(gpu, target, [chosen], found, "", axis, distinct=True)
         start = stop
@@ -141,16 +164,16 @@ def gather(gpu: Context, source: Value, indices: Sequence[Value], operation: str
 def scatter(
     gpu: Context,
     target: View,
-    indices: Sequence[Value],
+    indices: Sequence[Index],
     value: Value | Scalar,
     operation: str,
     axis: int = 0,
     distinct: bool = False,
 ) -> None:
     def write(window: View, own: list[Value], terms: Value | Scalar) -> None:
-        undivided(gpu, indexing.scatter, window, own, terms, "", axis, distinct)
+        undivided(gpu, scattering.scatter, window, own, terms, "", axis, distinct)
 
-    _deliver(gpu, write, target, indices, value, operation, axis)
+    _deliver(gpu, write, target, _spelled_out(gpu, indices), value, operation, axis)
 
 
 def combine(

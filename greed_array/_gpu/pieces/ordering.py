@@ -146,6 +146,12 @@ def search(gpu: Context, haystack: Value, needles: Value, right: bool) -> View:
     return out
 
 
+def contains(gpu: Context, members: Value, needles: Value, inverts: bool) -> View:
+    ascending, needles = sort(gpu, members, False), prepared(gpu, needles)
+    nearest = indexing.gather(gpu, ascending, [search(gpu, ascending[:-1], needles, False)], "")
+    return gpu.copy(calculated("not_equal" if inverts else "equal", needles, nearest), divisible=True)
+
+
 def unique(gpu: Context, value: Value, firsts: bool, inverse: bool, counts: bool) -> Distinct:
     line = computed(gpu, value)
     ascending = sort(gpu, line, False)

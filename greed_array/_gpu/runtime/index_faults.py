@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
-from weakref import WeakSet
+from weakref import WeakSet, ref
 
 import numpy as np
 
@@ -37,7 +37,9 @@ class IndexFaults:
         self._code = 0
         # By code: the operation, and whether it writes to an array that was there before.
         self.open_checks: dict[int, tuple[str, bool]] = {}
-        self._dependants: WeakSet[Storage] = WeakSet()
+        # A list, which is far quicker to add to than a WeakSet.
+        self._dependants: list[ref[Storage]] = []
+        self._most_dependants = _WORDS
         self._spoiled: WeakSet[Storage] = WeakSet()
         self._unreported: list[Fault] = []
         # Whether launches have to call `propagate`.
@@ -61,20 +63,31 @@ class IndexFaults:
         """Passes what is in doubt about a kernel's operands on to its results."""
         unchecked, fault = 0, None
         for view in views:
-            unchecked |= view.storage.unchecked
-            fault = _graver(fault, view.storage.fault)
+            storage = view.storage
+            if storage.unchecked:
+                unchecked |= storage.unchecked
+            if storage.fault is not None:
+                fault = _graver(fault, storage.fault)
         if unchecked or fault:
             for view, is_written in zip(views, writable):
                 if is_written and view.storage is not self.words:
                     self.mark(view.storage, unchecked, fault)
 
     def mark(self, storage: Storage, unchecked: int, fault: Fault | None) -> None:
+        if unchecked and not storage.unchecked:
+            if len(self._dependants) >= self._most_dependants:
+                self._prune()
+            self._dependants.append(ref(storage))
         storage.unchecked, storage.fault = unchecked, fault
-        if unchecked:
-            self._dependants.add(storage)
         if fault:
             self._spoiled.add(storage)
             self.is_watching = True
+
+    def _prune(self) -> list[Storage]:
+        """Keeps and returns the storages that are still in doubt."""
+        live = {storage: each for each in self._dependants if (storage := each()) is not None and storage.unchecked}
+        self._dependants, self._most_dependants = list(live.values()), max(2 * len(live), _WORDS)
+        return list(live)
 
     def spoil(self, storage: Storage, error: BaseException) -> None:
         """Makes `error` the answer to every read of a result that could not be computed."""
@@ -91,19 +104,17 @@ class IndexFaults:
 
     def close(self, codes: list[int], words: HostArray) -> None:
         """Takes in the bytes of the words as they were after the kernels of these `codes`."""
-        reported, closed, faults = words.view(np.uint32), 0, {}
+        reported, closed, faults = words.data.cast("I"), 0, {}
         for code in codes:
             if code in self.open_checks:
                 closed |= 1 << code % _WORDS
                 if reported[code % _WORDS] == code:
                     faults[1 << code % _WORDS] = _fault(*self.open_checks[code])
-        for storage in list(self._dependants):
+        for storage in self._prune():
             fault = storage.fault
             for bit, found in faults.items():
                 fault = _graver(fault, found) if storage.unchecked & bit else fault
             self.mark(storage, storage.unchecked & ~closed, fault)
-            if not storage.unchecked:
-                self._dependants.discard(storage)
         self._unreported += faults.values()
         for code in codes:
             self.open_checks.pop(code, None)

@@ -175,12 +175,12 @@ def test_masks_on_both_sides_of_each_word_and_tile(rng, density):
         assert_same(xp.asarray(data)[xp.asarray(mask)], data[mask])
 
 
-def test_selection_fuses_its_mask_and_reads_back_only_a_length(rng):
+def test_selection_fuses_its_mask_and_reads_back_only_a_count_for_each_tile(rng):
     data = sample(rng, (300, 70), "float32")
     x = xp.asarray(data)
     with counting() as change:
         result = (x * 2)[x > 0.5]
-    assert (change.dispatches, change.bytes_downloaded) == (3, 4)
+    assert (change.dispatches, change.bytes_downloaded) == (2, 12)
     assert_same(result, (data * 2)[data > 0.5])
     assert_close(xp.tanh(xp.exp(x))[x > 0.5], np.tanh(np.exp(data))[data > 0.5], rtol=1e-6)
 

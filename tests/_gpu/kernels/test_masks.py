@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+
+import greed_array as xp
+from greed_array._gpu.kernels import compress
+from support import assert_same, sample
+
+
+def waits_of(action):
+    with xp.profile() as profile:
+        action()
+    return sum(row.calls for row in profile.rows if row.kind == "download")
+
+
+@pytest.mark.parametrize("is_deferred", [False, True])
+def test_a_mask_is_counted_once(rng, is_deferred):
+    data, other = sample(rng, (50, 60), "int32"), sample(rng, (50, 60), "int32")
+    x, y = xp.asarray(data), xp.asarray(other)
+    mask = y > 0 if is_deferred else xp.asarray(other > 0)
+    assert waits_of(lambda: x.__setitem__(mask, x[mask] + y[mask])) == 1
+    assert_same(x, np.where(other > 0, data + other, data))
+
+
+WRITES = {
+    "an element": lambda ns, mask: mask.__setitem__(3, ~mask[3]),
+    "a view": lambda ns, mask: mask[::2].fill(True),
+    "bytes": lambda ns, mask: mask.view(np.uint8).__setitem__(slice(9), 0),
+    "an operator": lambda ns, mask: mask.__ixor__(True),
+    "an operator on a view": lambda ns, mask: mask[5:].__ixor__(True),
+    "out": lambda ns, mask: ns.logical_not(mask, out=mask),
+    "itself": lambda ns, mask: mask.__setitem__(mask, False),
+    "indices": lambda ns, mask: mask.__setitem__(ns.arange(20), True),
+    "at": lambda ns, mask: ns.logical_or.at(mask, ns.arange(20), True),
+    "a sort": lambda ns, mask: mask.sort(),
+}
+
+
+@pytest.mark.parametrize("write", WRITES)
+@pytest.mark.parametrize("is_deferred", [False, True])
+def test_a_mask_is_counted_again_after_a_write(rng, write, is_deferred):
+    data = sample(rng, 100, "int32")
+    x, truths = xp.asarray(data), data > 0
+    mask = x > 0 if is_deferred else xp.asarray(truths)
+    for _ in range(2):
+        assert_same(x[mask], data[truths])
+        WRITES[write](xp, mask)
+        WRITES[write](np, truths)
+    assert_same(x[mask], data[truths])
+
+
+def test_views_of_one_array_are_other_masks(rng):
+    truths = sample(rng, (8, 8), "bool")
+    mask = xp.asarray(truths)
+    for view in (lambda m: m[0], lambda m: m[1], lambda m: m[:, 1], lambda m: m[:4, 1], lambda m: m, lambda m: m.T):
+        assert_same(xp.nonzero(view(mask))[0], np.nonzero(view(truths))[0])
+
+
+@pytest.mark.parametrize("few_tiles", [2, 2048])
+def test_tiles_are_added_up_by_their_readers_or_beforehand(rng, monkeypatch, few_tiles):
+    monkeypatch.setattr(compress, "_FEW_TILES", few_tiles)
+    truths = rng.random((2, 3, 2, 5, 4, 3, 50)) < 0.3
+    for found, expected in zip(xp.nonzero(xp.asarray(truths)), np.nonzero(truths), strict=True):
+        assert_same(found, expected)
