@@ -7,7 +7,7 @@ from ..._core.dtypes import DType
 from ..._core.layout import Shape
 from ..._core.values import Value, View
 from ..context import Context
-from .script import Routine, Script
+from .script import Member, Routine, Script
 
 _THREADS = 256
 # The workgroup memory for one stretch's products.
@@ -30,7 +30,7 @@ def _routine(gpu: Context, dtype: DType, rows: int, entries: int, dense_shape: S
     stretch = _STRETCH_BYTES // dtype.itemsize if width == 1 else _MATRIX_STRETCH
     stretches = -(-(rows + entries) // stretch)
     views = [*operands, out, script.empty((stretches, width), dtype), script.empty((stretches,), dtypes.uint32)]
-    parameters = (rows, dense_shape[0], entries, width, stretches, stretch, *operands)
+    parameters: list[Member] = [rows, dense_shape[0], entries, width, stretches, stretch, *operands]
     groups = -(-stretches * width // _THREADS)
     if stretches > 1:
         script.launch(gpu.kernel("sparse/places", T=dtypes.int32), -(-stretches // _THREADS), views, *parameters)

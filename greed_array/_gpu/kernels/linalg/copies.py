@@ -35,7 +35,7 @@ def _walk(script: Script, template: str, views: list[View], height: int, hermiti
     count, rows, columns = source.shape
     items = count * -(-rows // height) * columns
     kernel = script.gpu.kernel(template, T=source.dtype, threads=_THREADS, turns=_TURNS)
-    walk = items, rows, columns, height, source, *source.strides, hermitian
+    walk: list[Member] = [items, rows, columns, height, source, *source.strides, hermitian]
     script.launch(kernel, -(-items // _THREADS), views, *walk, *members)
 
 
@@ -53,7 +53,7 @@ def assign(
     views = [source, (marks or out).broadcast(out.shape), out]
     if out.shape[1] > 1 and abs(out.strides[1]) < abs(out.strides[2]):
         views = [view.transposed() for view in views]
-    places = [member for view in (views[2], views[1]) for member in (view, *view.strides)]
+    places: list[Member] = [views[2], *views[2].strides, views[1], *views[1].strides]
     _walk(script, "linalg/arrange", [*views, status or out], _TURNS, hermitian, effect, level, *places)
     return out
 

@@ -60,6 +60,6 @@ def diagonalise(
     )
     # A factor that is not wanted is not written, so any buffer stands in for it.
     buffers = [stack, *results, *results[:1] * (3 - len(results)), status]
-    sizes = (count, rows, columns, half, slots, len(shapes), left_columns, MAX_SWEEPS, stack, *stack.strides)
-    launch_in_parts(script, kernel, groups, _STEPS_OF_A_CUBE * capacity**3, buffers, *sizes)
+    sizes = (count, rows, columns, half, slots, len(shapes), left_columns, MAX_SWEEPS)
+    launch_in_parts(script, kernel, groups, _STEPS_OF_A_CUBE * capacity**3, buffers, *sizes, stack, *stack.strides)
     return results

@@ -101,8 +101,8 @@ class Plan(NamedTuple):
             a, b = b, a
         for start in range(0, product.depth, span):
             starts = a.restrided((), (), start * product.a_step), b.restrided((), (), start * product.b_step), out
-            members = min(span, product.depth - start), mode, *starts, *self.parameters
-            script.launch(self.kernel, self.groups, [a, b, out], *members)
+            depth = min(span, product.depth - start)
+            script.launch(self.kernel, self.groups, [a, b, out], depth, mode, *starts, *self.parameters)
             mode = mode or ADDS
 
 
