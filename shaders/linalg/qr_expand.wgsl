@@ -6,8 +6,9 @@
 
 struct Params { is_root: bool, out_offset: u32, out_batch: u32, out_row: u32, first_group: u32 }
 
-var<storage, read> v: Elements<T>;
-var<storage, read> top: Elements<T>;
+// These are only read, but either may be `out` too, and a change of access would take another compile.
+var<storage, read_write> v: Elements<T>;
+var<storage, read_write> top: Elements<T>;
 var<storage, read_write> out: Elements<T>;
 
 fn reflector_entry(seat: Seat, row: u32, step: u32) -> T {

@@ -74,13 +74,15 @@ fn run(group: u32, thread: u32) {
     var first_column = 0u;
     var matrix = 0u;
     if params.items > params.rows {
-        matrix = row / params.rows;
-        row %= params.rows;
         # if each > 1
         let blocks = (params.columns + {{ each - 1 }}u) / {{ each }}u;
-        first_column = matrix % blocks * {{ each }}u;
-        matrix /= blocks;
+        // Items that share a row along K are neighbours, so that it is read from memory once.
+        let apart = select(params.rows, 1u, params.along_k);
+        first_column = row / apart % blocks * {{ each }}u;
+        row = row / (apart * blocks) * apart + row % apart;
         # endif
+        matrix = row / params.rows;
+        row %= params.rows;
     }
     let starts = starts_of(matrix, split);
     let a_start = starts.a + row * u32(params.a_line);

@@ -2,21 +2,25 @@
 
 import operator
 from collections.abc import Sequence
+from functools import lru_cache
 from math import prod
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 from numpy.linalg import LinAlgError
 
 from ..._array.arguments import as_array, as_arrays
 from ..._array.array import Array, wrap
 from ..._core import layout, memory
-from ..._core.elementwise import apply, convert, ramp
+from ..._core.device import Device
+from ..._core.dtypes import DType
+from ..._core.elementwise import apply, convert
 from ..._core.errors import UnsupportedError
 from ..._core.ops import OPS
-from ..._core.values import Value, View
+from ..._core.values import Value, View, host_view
 from ..._ops import products
 from ..._ops.conversion import value_of, values_of
-from .operands import check_matrices, executor_for, floating, matrices_of
+from .operands import QR_EFFORT, check_matrices, executor_for, floating, matrices_of
 
 
 class QRResult(NamedTuple):
@@ -44,7 +48,7 @@ def qr(a: Any, mode: Literal["reduced", "complete", "r"] = "reduced") -> Any:
         error = UnsupportedError if mode in ("raw", "full", "economic") else ValueError
         raise error(f"qr: mode must be 'reduced', 'complete' or 'r', not {mode!r}")
     matrices = matrices_of(value_of(a), "qr")
-    q, r = executor_for(matrices).qr(matrices, mode)
+    q, r = executor_for(matrices, effort=QR_EFFORT).qr(matrices, mode)
     return wrap(r) if q is None else QRResult(wrap(q), wrap(r))
 
 
@@ -80,10 +84,16 @@ def _solved(matrices: Value, sides: View) -> View:
     return memory.reshaped(solution, arranged.shape).permuted([order.index(axis) for axis in range(rank + 2)])
 
 
+@lru_cache(maxsize=16)
+def _identity(device: Device, order: int, dtype: DType) -> View:
+    """Its rows are windows on one short vector, which a GPU then keeps a mirror of."""
+    vector = np.zeros(2 * order + 1, dtype)
+    vector[order] = 1
+    return host_view(device, vector, dtype).restrided((order, order), (-1, 1), order)
+
+
 def _identities(matrices: Value) -> View:
-    """One identity matrix, broadcast to the shape of `matrices`."""
-    diagonal = apply(OPS["equal"], ramp(matrices.device, matrices.shape[-2:], (1, -1)), 0)
-    return memory.as_view(convert(diagonal, matrices.dtype)).broadcast(matrices.shape)
+    return _identity(matrices.device, matrices.shape[-1], matrices.dtype).broadcast(matrices.shape)
 
 
 def inv(a: Any) -> Array:

@@ -9,14 +9,15 @@ from ..._core.elementwise import apply, as_dtype
 from ..._core.executor import Executor
 from ..._core.ops import OPS
 from ..._core.values import Value
-from ..._ops.products import blas_cost
 
 # One LAPACK call from NumPy takes as long as this many elementwise additions.
 _CALL_WORK = 2000
 # A factorisation on the GPU waits for each column in turn, so an element of a matrix counts for little.
 _ELEMENT_WORK = 4
-# LAPACK does this many float32 multiply-adds in the time of one elementwise addition.
-_LAPACK_SPEEDUP = 16
+# LAPACK does this many multiply-adds in the time of one elementwise addition. NumPy calls it in double precision.
+_LAPACK_SPEEDUP = 8
+# LAPACK's time for a matrix of m x n, over m n min(m, n), in the multiply-adds of its LU.
+LU_EFFORT, QR_EFFORT, VALUES_EFFORT, VECTORS_EFFORT = 1 / 3, 1.5, 2, 6
 
 
 def floating(value: Value) -> Value:
@@ -37,12 +38,12 @@ def matrices_of(value: Value, operation: str, square: bool = False) -> Value:
     return floating(check_matrices(value, operation, square))
 
 
-def executor_for(matrices: Value, *others: Value) -> Executor:
+def executor_for(matrices: Value, *others: Value, effort: float = LU_EFFORT) -> Executor:
     """Where to factorise `matrices`, and to solve for the right sides in `others`."""
     size = max(value.size for value in (matrices, *others))
     passes = _ELEMENT_WORK * size + _CALL_WORK * (prod(matrices.shape[:-2]) - 1)
-    multiply_adds = matrices.size * (min(matrices.shape[-2:]) / 3 + sum(sides.shape[-1] for sides in others))
-    arithmetic = multiply_adds * blas_cost(matrices.dtype) / _LAPACK_SPEEDUP
+    multiply_adds = matrices.size * (effort * min(matrices.shape[-2:]) + sum(sides.shape[-1] for sides in others))
+    arithmetic = multiply_adds * (4 if matrices.dtype.kind == "c" else 1) / _LAPACK_SPEEDUP
     return placement.executor_for_factorisation(max(passes, arithmetic), matrices, *others)
 
 

@@ -16,7 +16,7 @@ from ..._ops import products
 from ..._ops.conversion import value_for, value_of, values_of
 from ..._ops.reducing import reduced
 from ..._standard.searching import where
-from .operands import adjoint, executor_for, floating, matrices_of
+from .operands import VALUES_EFFORT, VECTORS_EFFORT, adjoint, executor_for, floating, matrices_of
 
 
 class EigResult(NamedTuple):
@@ -46,7 +46,7 @@ def _by_lower_triangle(a: Any, triangle: str, operation: str) -> Value:
 def eigh(a: Any, UPLO: str = "L") -> EighResult:
     """Ascending eigenvalues, and eigenvectors as columns, of the Hermitian matrix with one triangle of `a`."""
     matrices = _by_lower_triangle(a, UPLO, "eigh")
-    values, vectors = executor_for(matrices).eigh(matrices, True)
+    values, vectors = executor_for(matrices, effort=VECTORS_EFFORT).eigh(matrices, True)
     assert vectors is not None
     return EighResult(wrap(values), wrap(vectors))
 
@@ -54,7 +54,7 @@ def eigh(a: Any, UPLO: str = "L") -> EighResult:
 def eigvalsh(a: Any, UPLO: str = "L") -> Array:
     """The eigenvalues of `eigh`."""
     matrices = _by_lower_triangle(a, UPLO, "eigvalsh")
-    return wrap(executor_for(matrices).eigh(matrices, False)[0])
+    return wrap(executor_for(matrices, effort=VALUES_EFFORT).eigh(matrices, False)[0])
 
 
 def _from_lapack(matrices: Value, result: HostArray) -> Array:
@@ -78,13 +78,13 @@ def eigvals(a: Any) -> Array:
 
 
 def _decomposed(matrices: Value, full: bool = False) -> tuple[View, View, View]:
-    u, s, vh = executor_for(matrices).svd(matrices, True, full)
+    u, s, vh = executor_for(matrices, effort=VECTORS_EFFORT).svd(matrices, True, full)
     assert u is not None and vh is not None
     return u, s, vh
 
 
 def singular_values(matrices: Value) -> View:
-    return executor_for(matrices).svd(matrices, False, False)[1]
+    return executor_for(matrices, effort=VALUES_EFFORT).svd(matrices, False, False)[1]
 
 
 def _general(a: Any, hermitian: bool, operation: str) -> Value:

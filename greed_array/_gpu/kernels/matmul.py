@@ -93,7 +93,7 @@ def _plan(gpu: Context, a: View, b: View, out: View, triangle: int, may_split: b
     # Matrices that were joined into one no longer have a diagonal.
     if (product.rows, product.columns) != out.shape[-2:]:
         triangle = WHOLE
-    return plan_tiled(gpu, dtype, product, triangle, may_split, aligned)
+    return plan_tiled(gpu, dtype, product, triangle, may_split, aligned) or plan_direct(gpu, dtype, product, may_split)
 
 
 def _suits_direct(rows: int, columns: int, depth: int) -> bool:

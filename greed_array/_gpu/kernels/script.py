@@ -120,7 +120,7 @@ class Script:
             self._launches.append(_Launch(kernel, groups, bound, fields, offsets, [], []))
 
     def returning(self, *results: View) -> Routine:
-        """Ends the script. Each result is a view of a temporary that some launch has used, in its dtype."""
+        """Ends the script. Each result is a view of a temporary, in its dtype."""
         compile_together(dict.fromkeys([(launch.kernel, launch.writable) for launch in self._launches]))
         first: dict[int, _Launch] = {}
         last: dict[int, _Launch] = {}
@@ -130,9 +130,9 @@ class Script:
                 last[place] = launch
         kept = [self._places[result.storage] for result in results]
         for place, view in self._temporaries.items():
-            if place in first:
-                first[place].made.append((place, view.shape, view.dtype))
-                if place not in kept:
-                    last[place].spent.append(place)
+            # An empty result is never bound.
+            first.get(place, self._launches[0]).made.append((place, view.shape, view.dtype))
+            if place not in kept:
+                last.get(place, self._launches[0]).spent.append(place)
         parts = [None if result.coincides(self._temporaries[place]) else result for place, result in zip(kept, results)]
         return Routine(self.gpu, self._launches, self._own, list(zip(kept, parts)))

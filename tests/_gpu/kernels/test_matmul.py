@@ -31,7 +31,9 @@ def test_every_dtype(each_executor, rng, dtype):
 @pytest.mark.parametrize("tile", tiled.TILES, ids=str)
 def test_every_tile_with_transposed_operands(rng, monkeypatch, tile):
     monkeypatch.setattr(tiled, "_choose_tile", lambda *key: (tile, 1))
-    a, b = whole(rng, (8 * 128 + 3, 29)), whole(rng, (29, 131))
+    xp.empty_cache()
+    dtype = "float32" if tile.columns_each >= 4 else "complex64"
+    a, b = whole(rng, (8 * 128 + 3, 29), dtype), whole(rng, (29, 131), dtype)
     assert_equal(xp.asarray(a) @ xp.asarray(b), a @ b)
     x, y = xp.asarray(a.T.copy()).T, xp.asarray(b.T.copy()).T
     with counting() as change:
@@ -56,6 +58,9 @@ def test_every_tile_with_transposed_operands(rng, monkeypatch, tile):
         ((3, 40_000), (40_000,)),
         ((40_000,), (40_000, 3)),
         ((3, 300), (300, 70)),
+        ((70, 50), (50, 7)),
+        ((3, 30, 50), (3, 50, 13)),
+        ((3, 19, 8), (3, 8, 41)),
         ((19, 17), (23, 17, 1)),
         ((23, 1, 17), (17, 19)),
         ((20, 0), (0,)),
@@ -85,9 +90,10 @@ def test_products_with_slices_of_any_length_take_one_dispatch_and_no_compile(rng
             np.testing.assert_array_equal(product, a[left] @ a[right])
 
 
-@pytest.mark.parametrize("dtype", ["float32", "float64"])
-def test_operands_on_and_off_whole_vectors(rng, monkeypatch, dtype):
-    monkeypatch.setattr(tiled, "_choose_tile", lambda *key: (next(iter(tiled.TILES)), 1))
+@pytest.mark.parametrize("dtype, tile", [("float32", 0), ("float32", 1), ("float64", 0), ("float64", 2)])
+def test_operands_on_and_off_whole_vectors(rng, monkeypatch, dtype, tile):
+    monkeypatch.setattr(tiled, "_choose_tile", lambda *key: (list(tiled.TILES)[tile], 1))
+    xp.empty_cache()
     monkeypatch.setattr(tiled, "_MIN_VECTOR_DEPTH", 0)
     a = whole(rng, (264, 264), dtype)
     x = xp.asarray(a)

@@ -12,7 +12,9 @@ THREADS = 256
 # The threads that keep a large GPU's memory busy.
 _FULL_THREADS = 1 << 18
 # The steps along K that a thread takes: enough to outweigh its tree, and few enough to bound its rounding error.
-_MIN_STEPS, _MAX_STEPS = 8, 512
+_MIN_STEPS, _MAX_STEPS = 16, 512
+# Longer workgroups would leave much of a GPU idle while the last ones end.
+_USUAL_STEPS = 64
 # A second launch takes as long as a thread takes over this many steps.
 _STEPS_OF_A_LAUNCH = 128
 # Neighbouring threads read at least this many bytes in a row.
@@ -60,9 +62,9 @@ def share(
     """For up to `2 ** item_bits` items and `2 ** depth_bits` steps, so that a loop over lengths plans seldom."""
     items, depth = 1 << item_bits, 1 << depth_bits
     run = max(_RUN_BYTES // max(dtype.itemsize, 4), 1)
-    wanted = max(_FULL_THREADS // items, depth // _MAX_STEPS, 1)
+    wanted = max(_FULL_THREADS // items, depth // _USUAL_STEPS, 1)
     if along_k:
-        lanes = min(max(wanted, 2 * run), THREADS, max(depth // (_MIN_STEPS if wanted < run else 4), 1))
+        lanes = min(max(wanted, run), THREADS, max(depth // (_MIN_STEPS if wanted < run else 4), 1))
     else:
         lanes = min(wanted, THREADS // min(run, items), max(depth // _MIN_STEPS, 1))
     steps, splits = depth // lanes, 1

@@ -1,7 +1,9 @@
 """Plans shaders/matmul/tiled.wgsl."""
 
+from math import hypot
 from typing import NamedTuple
 
+from ...._core import dtypes
 from ...._core.dtypes import DType
 from ...context import Context
 from .plans import SYMMETRIC, WHOLE, WORK_AT_ONCE, Plan, Product, cost_of, planned
@@ -32,33 +34,46 @@ class Tile(NamedTuple):
 # Each tile's speed on a large product, relative to the best.
 TILES = {
     Tile(16, 16, 8, 8, 8): 1.0,
-    Tile(16, 16, 4, 4): 0.75,
-    Tile(8, 8, 4, 4): 0.6,
-    Tile(32, 4, 4, 4): 0.5,
-    Tile(4, 32, 4, 4): 0.5,
+    Tile(16, 8, 8, 8, 8): 0.9,
+    Tile(16, 16, 8, 4, 8): 0.95,
+    Tile(16, 16, 4, 4): 0.85,
+    Tile(8, 8, 4, 4, 8): 0.68,
+    Tile(32, 4, 4, 4): 0.55,
+    Tile(4, 32, 4, 4): 0.55,
+    Tile(8, 8, 2, 2): 0.42,
 }
+# The products within a factorisation keep to these, since every further tile would be one more compile.
+_UPDATE_TILES = (Tile(16, 16, 8, 8, 8), Tile(16, 16, 4, 4), Tile(32, 4, 4, 4), Tile(4, 32, 4, 4))
 # Bounds a thread's loop, and with it the rounding error and the time of one workgroup.
 _MAX_CHUNK = 1 << 14
 _MIN_CHUNK = 64
+# A direct product may be the quicker if any extent is up to this.
+_MOST_DIRECT = 16
 # Loading whole vectors gains a few percent, but scatters the stores, and takes a kernel of its own.
 _MIN_VECTOR_DEPTH = 1024
 
 # Times are estimated in cycles of a large GPU, as no adapter tells its size. A smaller one loses little by that: it
 # splits some products for nothing, but only short ones.
-_CORES = 128
-_MULTIPLY_ADDS_A_CYCLE = 90
-_BYTES_A_CYCLE = 1500
-_LAUNCH_CYCLES = 14000
+_CORES = 132
+_MULTIPLY_ADDS_A_CYCLE = 104
+# Those of a kernel that loads each operand from memory, which counts for more than their dtype.
+_DIRECT_MULTIPLY_ADDS_A_CYCLE = 10
+_BYTES_A_CYCLE = 1200
+_LAUNCH_CYCLES = 8000
 # What a step along K waits for its operands, and how many steps it takes to start and store a tile.
-_STEP_LATENCY = 30
-_STEPS_OF_THE_ENDS = 32
+_STEP_LATENCY = 20
+_STEPS_OF_THE_ENDS = 15
 
 
-def plan_tiled(gpu: Context, dtype: DType, product: Product, triangle: int, may_split: bool, aligned: bool) -> Plan:
-    """`aligned` says that both operands start on a whole vector."""
+def plan_tiled(
+    gpu: Context, dtype: DType, product: Product, triangle: int, may_split: bool, aligned: bool
+) -> Plan | None:
+    """None if a direct product would be quicker. `aligned` says that both operands start on a whole vector."""
     if abs(product.out_row) < abs(product.out_column):
         product = product.transposed()
     tile, splits = _choose_tile(gpu, dtype, product, triangle, may_split)
+    if tile is None:
+        return None
     while 2 * tile.depth * ((tile.rows + tile.columns) * dtype.itemsize + 64) > gpu.traits.workgroup_bytes:
         tile = tile._replace(depth=tile.depth // 2)
     if triangle == SYMMETRIC and tile.rows != tile.columns:
@@ -70,8 +85,8 @@ def plan_tiled(gpu: Context, dtype: DType, product: Product, triangle: int, may_
         tile=tile,
         a_along_k=abs(product.a_step) < abs(product.a_line),
         b_along_k=abs(product.b_step) < abs(product.b_line),
-        a_grain=_grain(dtype, tile, product) if by_vectors else 1,
-        b_grain=_grain(dtype, tile, product.transposed()) if by_vectors else 1,
+        a_grain=_grain(dtype, tile, tile.rows, product) if by_vectors else 1,
+        b_grain=_grain(dtype, tile, tile.columns, product.transposed()) if by_vectors else 1,
         batch_rank=len(product.batch),
         unrolled=_unrolls(gpu, dtype),
     )
@@ -85,8 +100,8 @@ def _unrolls(gpu: Context, dtype: DType) -> bool:
     return gpu.traits.is_hardware and not gpu.traits.through_hlsl and dtype.kind in "fc" and not gpu.emulates(dtype)
 
 
-def _grain(dtype: DType, tile: Tile, product: Product) -> int:
-    """How many elements of `a` may be loaded at once, for a square tile."""
+def _grain(dtype: DType, tile: Tile, lines: int, product: Product) -> int:
+    """How many elements of `a` may be loaded at once, where a tile takes so many of its lines."""
     per_vector = 16 // dtype.itemsize
     along_k = abs(product.a_step) < abs(product.a_line)
     run, stride, apart = (
@@ -95,32 +110,49 @@ def _grain(dtype: DType, tile: Tile, product: Product) -> int:
     if stride != 1 or any(each % per_vector for each in (run, apart, *(axis[1] for axis in product.batch))):
         return 1
     # Along K, a thread loads as many steps as it has vectors to fill.
-    return min(per_vector, max(tile.rows * tile.depth // (per_vector * tile.threads), 1)) if along_k else per_vector
+    return min(per_vector, max(lines * tile.depth // (per_vector * tile.threads), 1)) if along_k else per_vector
 
 
 def _tiles(tile: Tile, product: Product) -> int:
     return -(-product.rows // tile.rows) * -(-product.columns // tile.columns) * product.matrices
 
 
-def _choose_tile(gpu: Context, dtype: DType, product: Product, triangle: int, may_split: bool) -> tuple[Tile, int]:
-    """The tile and the number of pieces of K with the least estimated time."""
-    choices = []
+def _fits(gpu: Context, dtype: DType, tile: Tile) -> bool:
+    """Whether a thread's block is of whole vectors, and stays in registers."""
+    entries, is_wide = tile.rows_each * tile.columns_each, dtype.itemsize > 4
+    if dtype.kind == "c" or gpu.emulates(dtype):
+        return entries <= (32 if dtype is dtypes.complex64 else 16)
+    # Of the two oblong tiles of 128 x 64, wide elements are quicker in the one with more threads.
+    if tile.rows == 2 * tile.columns:
+        return is_wide == (tile.columns_each < tile.rows_each)
+    return tile.columns_each * dtype.itemsize >= 16
+
+
+def _choose_tile(
+    gpu: Context, dtype: DType, product: Product, triangle: int, may_split: bool
+) -> tuple[Tile | None, int]:
+    """The tile, or none, and the number of pieces of K with the least estimated time."""
+    depth, rows, columns = product[:3]
     out_bytes = product.outputs * dtype.itemsize
-    most = max(min(gpu.max_bytes // out_bytes, product.depth // _MIN_CHUNK), 1) if may_split else 1
-    for tile, speed in TILES.items():
-        # An 8 x 8 block of anything wider would spill out of the registers.
-        if tile.rows_each > 4 and (dtype.kind == "c" or gpu.emulates(dtype)):
+    moving = (product.matrices * depth * (rows + columns) * dtype.itemsize + out_bytes) / _BYTES_A_CYCLE
+    most = max(min(gpu.max_bytes // out_bytes, depth // _MIN_CHUNK), 1) if may_split else 1
+    choices: list[tuple[float, Tile | None, int]] = []
+    if may_split and min(depth, rows, columns) <= _MOST_DIRECT:
+        multiply_adds = product.matrices * max(rows, columns) * -(-min(rows, columns) // 4) * 4 * depth
+        choices.append((hypot(multiply_adds / (_CORES * _DIRECT_MULTIPLY_ADDS_A_CYCLE), moving), None, 1))
+    for tile in TILES if may_split else _UPDATE_TILES:
+        if not _fits(gpu, dtype, tile):
             continue
         tiles = _tiles(tile, product)
         if triangle != WHOLE and tile.rows == tile.columns:
-            diagonal = -(-min(product.rows, product.columns) // tile.rows)
+            diagonal = -(-min(rows, columns) // tile.rows)
             tiles -= product.matrices * diagonal * (diagonal - 1) // 2
         width = dtype.itemsize // (2 if dtype.kind == "c" else 4)
-        step = tile.rows * tile.columns * width / (_MULTIPLY_ADDS_A_CYCLE * speed)
-        for splits in {1} | {min(max(waves * _CORES // tiles, 1), most) for waves in (1, 2, 4, 8)}:
-            waves = -(-tiles * splits // _CORES)
-            cycles = (waves * step + _STEP_LATENCY) * (product.depth / splits + _STEPS_OF_THE_ENDS)
+        step = tile.rows * tile.columns * width / (_MULTIPLY_ADDS_A_CYCLE * TILES[tile])
+        for splits in sorted({1} | {min(max(waves * _CORES // tiles, 1), most) for waves in (1, 2, 4, 8)}):
+            steps = -(-depth // (splits * tile.depth)) * tile.depth + _STEPS_OF_THE_ENDS
+            cycles = hypot((-(-tiles * splits // _CORES) * step + _STEP_LATENCY) * steps, moving)
             if splits > 1:
-                cycles += _LAUNCH_CYCLES + 2 * splits * out_bytes / _BYTES_A_CYCLE
+                cycles += _LAUNCH_CYCLES + 1.5 * splits * out_bytes / _BYTES_A_CYCLE
             choices.append((cycles, tile, splits))
-    return min(choices)[1:]
+    return min(choices, key=lambda choice: choice[0])[1:]
