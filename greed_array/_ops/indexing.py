@@ -4,7 +4,6 @@ The basic part of a key is applied as a view. What remains indexes a run of neig
 """
 
 import operator
-from math import prod
 from typing import Any
 
 from .._core import dtypes, elementwise, memory, placement
@@ -14,7 +13,7 @@ from .._core.elementwise import apply
 from .._core.layout import Shape
 from .._core.locking import lock
 from .._core.ops import OPS
-from .._core.values import ArrayBase, Node, Scalar, Value, View
+from .._core.values import ArrayBase, Node, Scalar, Value, View, size_of
 from .._host import shortcuts
 from .positions import common_shape, fitted, index_value, true_positions
 
@@ -158,7 +157,7 @@ def get(value: Value, key: Any) -> Value:
     if mask is not None and mask.shape == base.shape:
         return placement.executor_for(base.size, base, mask).compress(mask, base)
     indices, shape, from_masks = selection.indices()
-    executor = placement.executor_for(INDEXED_WORK * prod(shape), base, *indices)
+    executor = placement.executor_for(INDEXED_WORK * size_of(shape), base, *indices)
     try:
         return executor.gather(base, indices, "" if from_masks else _GET, selection.axis)
     except IndexError as error:

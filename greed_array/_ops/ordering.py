@@ -63,8 +63,9 @@ def searched(a: Any, v: Any, side: str, sorter: Any) -> View:
         if order.shape != haystack.shape:
             raise ValueError(f"sorter has shape {order.shape}, but the array to search has shape {haystack.shape}")
         haystack = taken(haystack, order, operation="searchsorted")
-    dtype = comparison_dtype(haystack, needles)
-    haystack, needles = elementwise.as_dtype(haystack, dtype), elementwise.as_dtype(needles, dtype)
+    if haystack.dtype is not needles.dtype:
+        dtype = comparison_dtype(haystack, needles)
+        haystack, needles = elementwise.as_dtype(haystack, dtype), elementwise.as_dtype(needles, dtype)
     return insertion_points(haystack, needles, side == "right")
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from math import prod
 from typing import Any
 
 from .._core import dtypes, layout, memory, placement
 from .._core.dtypes import NUMBER_TYPES
 from .._core.elementwise import apply, as_dtype, convert, ramp
 from .._core.ops import OPS
-from .._core.values import ArrayBase, Scalar, Value, View
+from .._core.values import ArrayBase, Scalar, Value, View, size_of
 from .._host import shortcuts
 from . import indexing
 from .conversion import assigned_value, in_common_dtype, operands_for, value_of
@@ -48,7 +47,7 @@ def picked(a: Any, indices: Any, axis: int | None, mode: str = "raise") -> View:
 
 
 def _gathered(value: Value, index: Value, axis: int, operation: str) -> View:
-    work = indexing.INDEXED_WORK * prod(index.shape + value.shape) // (value.shape[axis] or 1)
+    work = indexing.INDEXED_WORK * size_of(index.shape + value.shape) // (value.shape[axis] or 1)
     return placement.executor_for(work, value, index).gather(value, [index], operation, axis)
 
 
@@ -156,7 +155,7 @@ def _repeated(value: Value, counts: Value, axis: int) -> View:
             _check_count(int(memory.to_host(reduced("min", counts, None, keepdims=False))))
             total = int(memory.to_host(reduced("sum", convert(counts, dtypes.float64), None, keepdims=False)))
     shape = (*value.shape[:axis], total, *value.shape[axis + 1 :])
-    if placement.executor_for(prod(shape), value, counts) is device._host:
+    if placement.executor_for(size_of(shape), value, counts) is device._host:
         return shortcuts.repeat(value, counts, axis)
     gpu = device._gpu
     gpu.check_size(shape, value.dtype)

@@ -1,7 +1,6 @@
 """The standard's indexing functions, and `put_along_axis`."""
 
 from functools import lru_cache
-from math import prod
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from .._core import dtypes, layout, memory, placement
 from .._core.executor import Index
 from .._core.layout import Shape
 from .._core.locking import lock
-from .._core.values import Ramp, Value
+from .._core.values import Ramp, Value, size_of
 from .._ops import selecting
 from .._ops.conversion import assigned_value, value_of
 from .._ops.indexing import INDEXED_WORK
@@ -60,11 +59,11 @@ def _along_axis(value: Value, indices: Any, axis: int, operation: str) -> tuple[
 
 def take_along_axis(arr: Any, indices: Any, axis: int | None = -1) -> Array:
     """From each line of `arr` along `axis`, the elements at the matching line of `indices`."""
-    value = value_of(arr, indices.device if isinstance(indices, Array) else None)
+    value = value_of(arr, indices._value.device if isinstance(indices, Array) else None)
     if axis is None:
         value, axis = flattened(value), 0
     index, key, selected = _along_axis(value, indices, axis, "take_along_axis")
-    executor = placement.executor_for(INDEXED_WORK * prod(selected), value, index)
+    executor = placement.executor_for(INDEXED_WORK * size_of(selected), value, index)
     return wrap(executor.gather(value, key, "take_along_axis"))
 
 

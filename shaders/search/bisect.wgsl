@@ -1,15 +1,15 @@
 // Finds where each element of a fused operand belongs in a sorted haystack, comparing the keys that the sorts compare.
 //
-// The answer is one of `choices` positions from `low`, and their number shrinks alike for every needle. So the first
-// `levels` steps meet only a few keys. A workgroup keeps those in a tree, and then takes `span` tiles of needles.
+// The positions are cut in 2^`levels` windows. A workgroup keeps the keys between them in a tree, and then takes `span`
+// tiles of needles. Past the end, the last key stands for those that are missing.
 //
 // A long haystack is first searched in a `summary` that stays in the cache: the last key of each block.
 
 struct Params {
-    count: u32, span: u32, levels: u32,
-    blocks: u32, block: u32, length: u32,
+    block: u32, length: u32,
     summary_offset: u32, summary_stride: i32, offset: u32, stride: i32,
-    right: bool, flip: u32, top_flip: u32,
+    count: u32, span: u32, levels: u32, window: u32, blocks: u32,
+    flip: u32, top_flip: u32,
 }
 
 # include "fused/operand.wgsl"
@@ -25,21 +25,17 @@ const WORKGROUP_SIZE = 256u;
 var<workgroup> tree: array<Key, {{ 2 ** max_levels }}>;
 
 fn key_at(block: u32) -> Key {
-    return key_of(summary_load(params.summary_offset + block * bitcast<u32>(params.summary_stride)));
+    return key_of(summary_load(params.summary_offset + min(block, params.blocks - 1u) * bitcast<u32>(params.summary_stride)));
 }
 
 fn belongs_after(needle: Key, key: Key) -> bool {
-    return select(key_less(key, needle), !key_less(needle, key), params.right);
+    return {{ "!key_less(needle, key)" if right else "key_less(key, needle)" }};
 }
 
 fn key_of_node(node: u32) -> Key {
-    var low = 0u;
-    var choices = params.blocks + 1u;
-    for (var below = firstLeadingBit(node); below > 0u; below--) {
-        low += ((node >> (below - 1u)) & 1u) * (choices / 2u);
-        choices -= choices / 2u;
-    }
-    return key_at(low + choices / 2u - 1u);
+    let level = firstLeadingBit(node);
+    let windows_before = (2u * (node - (1u << level)) + 1u) << (params.levels - 1u - level);
+    return key_at(windows_before * params.window - 1u);
 }
 
 // Finishes a search within a block. One needle at a time, or a line would leave the cache between two steps.
@@ -66,26 +62,24 @@ fn run(group: u32, thread: u32) {
         # for k in range(turns)
         let index{{ k }} = (tile * {{ turns }}u + {{ k }}u) * WORKGROUP_SIZE + thread;
         let needle{{ k }} = key_of(T_from_S(element(start, min(index{{ k }}, params.count - 1u))));
-        var low{{ k }} = 0u;
         var node{{ k }} = 1u;
         # endfor
-        var choices = params.blocks + 1u;
         for (var level = 0u; level < params.levels; level++) {
             # for k in range(turns)
-            let after{{ k }} = u32(belongs_after(needle{{ k }}, tree[node{{ k }}]));
-            node{{ k }} = 2u * node{{ k }} + after{{ k }};
-            low{{ k }} += after{{ k }} * (choices / 2u);
+            node{{ k }} = 2u * node{{ k }} + u32(belongs_after(needle{{ k }}, tree[node{{ k }}]));
             # endfor
-            choices -= choices / 2u;
         }
-        for (; choices > 1u; choices -= choices / 2u) {
+        # for k in range(turns)
+        var low{{ k }} = (node{{ k }} - nodes) * params.window;
+        # endfor
+        for (var choices = params.window; choices > 1u; choices -= choices / 2u) {
             # for k in range(turns)
             low{{ k }} += select(0u, choices / 2u, belongs_after(needle{{ k }}, key_at(low{{ k }} + choices / 2u - 1u)));
             # endfor
         }
         # for k in range(turns)
         if index{{ k }} < params.count {
-            out[index{{ k }}] = vec2(in_block(needle{{ k }}, low{{ k }}), 0u);
+            out[index{{ k }}] = vec2(in_block(needle{{ k }}, min(low{{ k }}, params.blocks)), 0u);
         }
         # endfor
     }

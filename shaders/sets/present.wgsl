@@ -1,6 +1,6 @@
 // Sets the bit of each bin that a fused operand names. A workgroup gathers the first words in its own memory.
 
-struct Params { count: u32, span: u32, words: u32 }
+struct Params { count: u32, span: u32, words: u32, is_crowded: bool }
 
 # include "fused/operand.wgsl"
 # include "bins/labels.wgsl"
@@ -12,7 +12,7 @@ const HELD = 2048u;
 
 var<workgroup> held: array<atomic<u32>, HELD>;
 
-// Most bits are set already, and a load does not have to queue.
+// Where most bits are set already, a load spares the queue for a word.
 fn note(bin: u32) {
     let word = bin / 32u;
     let bit = 1u << (bin % 32u);
@@ -20,7 +20,7 @@ fn note(bin: u32) {
         if (atomicLoad(&held[word]) & bit) == 0u {
             atomicOr(&held[word], bit);
         }
-    } else {
+    } else if !params.is_crowded || (atomicLoad(&bits[word]) & bit) == 0u {
         atomicOr(&bits[word], bit);
     }
 }

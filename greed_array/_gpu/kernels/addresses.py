@@ -1,7 +1,7 @@
 """What kernels that follow integer indices share: checks, and the host's side of shaders/indexing/places.wgsl."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import gcd, prod
 from typing import NamedTuple
 
@@ -84,7 +84,12 @@ def pattern_of(indices: Sequence[Index]) -> tuple[Pattern, Shape]:
         shape = indices[0].shape
         return (shape,), shape
     pattern = tuple([index if type(index) is Ramp else index.shape for index in indices])
-    return pattern, layout.broadcast_shapes(*[index.shape for index in indices])
+    return pattern, _batch_of(pattern)
+
+
+@lru_cache(maxsize=1024)
+def _batch_of(pattern: Pattern) -> Shape:
+    return layout.broadcast_shapes(*[each.shape if isinstance(each, Ramp) else each for each in pattern])
 
 
 def pointer_of(gpu: Context, view: View, indices: Sequence[Index], axis: int) -> tuple[Value | Scalar, int]:

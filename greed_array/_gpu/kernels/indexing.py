@@ -1,13 +1,12 @@
 """Reading through integer indices."""
 
 from collections.abc import Sequence
-from math import prod
 
 from ..._core import dtypes
 from ..._core.dtypes import DType
 from ..._core.executor import Index
 from ..._core.layout import Shape, Strides
-from ..._core.values import Ramp, Value, View
+from ..._core.values import Ramp, Value, View, size_of
 from ..codegen.expression import Form
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -32,12 +31,13 @@ def gather(gpu: Context, source: Value, indices: Sequence[Index], operation: str
         return out
     view = gpu.resident(source)
     pointer, offset = pointer_of(gpu, view, indices, axis)
-    fused = gpu.expression(pointer, prod(batch), 3)
+    fused = gpu.expression(pointer, size_of(batch), 3)
     kernel, groups, parameters = gpu.plan(
         _plan, fused.form, dtype, shape, view.strides, view.offset & 15, axis, pattern, batch
     )
     fault, code = fault_word(gpu, operation, False) if unchecked else (out, 0)
-    kernel.launch(groups, [*fused.buffers, view, out, fault], *parameters, *fused.offsets, offset, *fused.numbers, code)
+    fields = [0, groups, *parameters, *fused.offsets, offset, *fused.numbers, code]
+    kernel.launch_with(groups, [*fused.buffers, view, out, fault], fields)
     return out
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ..._core import dtypes
 from ..._core.values import View
-from ..context import Context
 from .keys import Ordering
+from .script import Member, Script
 
 _THREADS = 256
 _DIGITS = 256
@@ -20,8 +20,6 @@ _MAX_BLOCKS = _THREADS // _ACCUMULATED_DIGITS * _STRETCH
 _FEW_BLOCKS = 16
 # With so few tiles in all, that holds for more blocks, and dispatches take longer than the work, so it has only those.
 _FEW_TILES, _BLOCKS_OF_FEW_TILES = 640, 64
-# A submit for every pass would keep a fast GPU waiting.
-_STEPS_PER_SUBMIT = 4
 # The most workgroups of a survey, and the elements that one takes at a time.
 _SURVEY_PARTS, _SURVEY_TILE = 1024, 4 * _THREADS
 
@@ -38,47 +36,47 @@ class _Grid(NamedTuple):
 
 
 def radix_sort(
-    gpu: Context, source: View, order: Ordering, values: View, positions: View | None, keeps_values: bool
+    script: Script, source: View, order: Ordering, values: View, positions: View | None, keeps_values: bool
 ) -> None:
     """One pass for each byte of the key that matters, from the least significant. `values` serves as scratch too."""
     # These seldom have enough bytes to spare to repay a survey.
     if source.dtype.itemsize < 4 or source.dtype is dtypes.float32:
-        passes = _Passes(gpu, source, order, values, "bytes", source)
+        passes = _Passes(script, source, order, values, "bytes", source)
     else:
-        passes = _Passes(gpu, source, order, values, "surveyed", _survey(gpu, source, order))
+        passes = _Passes(script, source, order, values, "surveyed", _survey(script, source, order))
     passes.run(source.dtype.itemsize, positions, keeps_values)
 
 
-def counting_sort(gpu: Context, source: View, order: Ordering, out: View) -> None:
+def counting_sort(script: Script, source: View, order: Ordering, out: View) -> None:
     """Sorts elements of one byte."""
-    passes = _Passes(gpu, source, order, out, "bytes", source)
+    passes = _Passes(script, source, order, out, "bytes", source)
     parameters = (*passes.parameters, 0, True, True)
     passes.count(source, parameters)
-    fill = gpu.kernel("sort/fill", items=passes.items)
-    fill.launch(passes.grid.rows * passes.grid.blocks, [passes.counts, out], *parameters)
+    fill = script.gpu.kernel("sort/fill", items=passes.items)
+    script.launch(fill, passes.grid.rows * passes.grid.blocks, [passes.counts, out], *parameters)
 
 
-def split(gpu: Context, source: View, order: Ordering, pivots: View, values: View, positions: View | None) -> None:
+def split(script: Script, source: View, order: Ordering, pivots: View, values: View, positions: View | None) -> None:
     """Orders each row only by where its elements lie among its `pivots`, which have the dtype of `values`."""
-    _Passes(gpu, source, order, values, "pivots", pivots).run(1, positions, positions is None)
+    _Passes(script, source, order, values, "pivots", pivots).run(1, positions, positions is None)
 
 
-def _survey(gpu: Context, source: View, order: Ordering) -> View:
+def _survey(script: Script, source: View, order: Ordering) -> View:
     size, nbytes = source.size, source.dtype.itemsize
     parts = min(-(-size // _SURVEY_TILE), _SURVEY_PARTS)
-    findings, guide = gpu.empty((parts, 3, nbytes // 4), dtypes.uint32), gpu.empty((3 + nbytes,), dtypes.uint32)
-    kernel = gpu.kernel("sort/survey", T=order.dtype)
+    findings, guide = script.empty((parts, 3, nbytes // 4), dtypes.uint32), script.empty((3 + nbytes,), dtypes.uint32)
+    kernel = script.gpu.kernel("sort/survey", T=order.dtype)
     for groups, joining in ((parts, False), (1, True)):
-        gpu.runtime.stream.hold_next()
-        kernel.launch(groups, [source, findings, guide], size, source.offset, *order.flips, parts, joining)
+        script.launch(kernel, groups, [source, findings, guide], size, source, *order.flips, parts, joining)
     return guide
 
 
 class _Passes:
     """The kernels and the table of counts for one array. `digits` and `guide` are as in shaders/sort/digit.wgsl."""
 
-    def __init__(self, gpu: Context, source: View, order: Ordering, values: View, digits: str, guide: View) -> None:
-        self._gpu, self._source, self._values, self._guide = gpu, source, values, guide
+    def __init__(self, script: Script, source: View, order: Ordering, values: View, digits: str, guide: View) -> None:
+        self._script, self._source, self._values, self._guide = script, source, values, guide
+        gpu = script.gpu
         self.items = _ITEMS if gpu.traits.is_hardware else _SOFTWARE_ITEMS
         length = source.shape[-1]
         rows, tiles = source.size // length, -(-length // (_THREADS * self.items))
@@ -86,8 +84,8 @@ class _Passes:
         span = min(tiles, -(-rows * tiles // most))
         blocks = -(-tiles // span)
         self.grid = _Grid(rows, length, tiles, span, blocks, blocks > _FEW_BLOCKS and most == _MAX_BLOCKS)
-        self.parameters = (*self.grid, source.offset, *order.flips)
-        self.counts = gpu.empty((rows, tiles + blocks * self.grid.accumulated, _DIGITS), dtypes.uint32)
+        self.parameters = (*self.grid, source, *order.flips)
+        self.counts = script.empty((rows, tiles + blocks * self.grid.accumulated, _DIGITS), dtypes.uint32)
         self._options = {
             "T": order.dtype,
             "O": order.held_in(values),
@@ -100,20 +98,19 @@ class _Passes:
             "sort/accumulate", digits=_ACCUMULATED_DIGITS, stretch=_STRETCH, surveyed=digits == "surveyed"
         )
 
-    def count(self, previous: View, parameters: tuple[int, ...]) -> None:
+    def count(self, previous: View, parameters: tuple[Member, ...]) -> None:
         grid, guide, counts = self.grid, self._guide, self.counts
-        self._gpu.runtime.stream.hold_next()
-        self._count.launch(grid.rows * grid.blocks, [guide, self._source, previous, counts], *parameters)
+        self._script.launch(self._count, grid.rows * grid.blocks, [guide, self._source, previous, counts], *parameters)
         if grid.accumulated:
-            self._gpu.runtime.stream.hold_next()
-            self._accumulate.launch(grid.rows * _DIGITS // _ACCUMULATED_DIGITS, [guide, counts], *parameters)
+            groups = grid.rows * _DIGITS // _ACCUMULATED_DIGITS
+            self._script.launch(self._accumulate, groups, [guide, counts], *parameters)
 
     def run(self, steps: int, positions: View | None, keeps_values: bool) -> None:
-        gpu, source = self._gpu, self._source
+        script, source = self._script, self._source
         # Steps write to the two of each pair in turn, and the last step to the first. A lone step reads neither.
-        values = [self._values, gpu.empty(source.shape, self._values.dtype) if steps > 1 else source]
-        origins = [positions, gpu.empty(source.shape, dtypes.uint32) if steps > 1 else source] if positions else []
-        scatter = gpu.kernel("sort/scatter", positions=bool(origins), **self._options)
+        values = [self._values, script.empty(source.shape, self._values.dtype) if steps > 1 else source]
+        origins = [positions, script.empty(source.shape, dtypes.uint32) if steps > 1 else source] if positions else []
+        scatter = script.gpu.kernel("sort/scatter", positions=bool(origins), **self._options)
         for step in range(steps):
             side, last = (steps - 1 - step) % 2, step == steps - 1
             parameters = (*self.parameters, step, last, keeps_values or not last)
@@ -121,6 +118,4 @@ class _Passes:
             buffers = [self._guide, source, values[1 - side], self.counts, values[side]]
             if origins:
                 buffers += [origins[1 - side], origins[side], origins[side]]
-            if step % _STEPS_PER_SUBMIT and not last:
-                gpu.runtime.stream.hold_next()
-            scatter.launch(self.grid.rows * self.grid.tiles, buffers, *parameters)
+            script.launch(scatter, self.grid.rows * self.grid.tiles, buffers, *parameters)

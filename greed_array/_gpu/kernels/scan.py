@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ..._core import dtypes, layout
 from ..._core.layout import Shape
 from ..._core.values import Value, View
-from ..codegen.expression import Access, Step, result_dtype
+from ..codegen.expression import Form, result_dtype
 from ..codegen.fusion import lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
@@ -38,15 +38,14 @@ def scan(gpu: Context, reducer: Literal["sum", "prod"], value: Value, axis: int,
         return gpu.fill(out, reducer == "prod")
     if len(shape) > 1 and size >= WORTH_TRANSPOSING and isinstance(value, View) and _is_transposed(value):
         value = gpu.copy(value)
-    expression = gpu.expression(value, size, own_buffers=2)
-    kernel, groups, scratch, parameters = gpu.plan(
-        _plan, reducer, expression.steps, expression.accesses, shape, axis, include_initial
-    )
+    expression = gpu.expression(value, size, 2)
+    kernel, groups, scratch, parameters = gpu.plan(_plan, reducer, expression.form, shape, axis, include_initial)
     buffers = [*expression.buffers, gpu.empty((scratch,), dtypes.uint32) if scratch else out, out]
+    fields = [0, groups, False, *parameters, *expression.offsets, *expression.numbers]
     if scratch:
         gpu.runtime.stream.hold_next()
-    for summing in (True, False) if scratch else (False,):
-        kernel.launch(groups, buffers, summing, *parameters, *expression.offsets, *expression.numbers)
+        kernel.launch_with(groups, buffers, [0, groups, True, *fields[3:]])
+    kernel.launch_with(groups, buffers, fields)
     return out
 
 
@@ -59,16 +58,8 @@ def _power_of_two_below(number: int) -> int:
     return 1 << (max(number, 1).bit_length() - 1)
 
 
-def _plan(
-    gpu: Context,
-    reducer: str,
-    steps: tuple[Step, ...],
-    accesses: tuple[Access, ...],
-    shape: Shape,
-    axis: int,
-    include_initial: bool,
-) -> _Plan:
-    dtype = result_dtype(steps)
+def _plan(gpu: Context, reducer: str, form: Form, shape: Shape, axis: int, include_initial: bool) -> _Plan:
+    steps, accesses, dtype = form.steps, form.accesses, result_dtype(form.steps)
     length, pitch = shape[axis], prod(shape[axis + 1 :])
     rows, units = prod(shape) // length, -(-length // 4)
     # Short rows give every unit a thread; long ones give each thread 64 bytes of a tile.

@@ -15,7 +15,7 @@ from ..._core.dtypes import DType, int32
 from ..._core.elementwise import gpu_operand
 from ..._core.executor import Index
 from ..._core.layout import Shape, Strides
-from ..._core.values import Scalar, Value, View
+from ..._core.values import Scalar, Value, View, size_of
 from ..codegen.expression import Expression, Form
 from ..codegen.fusion import divisor, lay_out
 from ..context import Context
@@ -68,15 +68,15 @@ def scatter(
         sources, source_layout, source_offsets = [view], (view.shape, view.strides, view.offset & 15), [view.offset]
         bits = []
     pointer, offset = pointer_of(gpu, target, indices, axis)
-    fused = _apart(gpu, pointer, target, prod(batch))
+    fused = _apart(gpu, pointer, target, size_of(batch))
     target_layout = target.shape, target.strides, target.offset & 15
     method, settling, (kernel, groups, parameters), slots, low = gpu.plan(
         _plan, fused.form, target.dtype, target_layout, source_layout, axis, pattern, batch, distinct
     )
     if settling is None:
         fault, code = fault_word(gpu, operation) if unchecked else (target, 0)
-        operand = (*fused.offsets, offset, *source_offsets, *fused.numbers)
-        return kernel.launch(groups, [*fused.buffers, *sources, target, fault], *bits, *parameters, *operand, code)
+        fields = [0, groups, *bits, *parameters, *fused.offsets, offset, *source_offsets, *fused.numbers, code]
+        return kernel.launch_with(groups, [*fused.buffers, *sources, target, fault], fields)
 
     settle, settling_groups, own = settling
     lowest, operand = target.offset + low, (*fused.offsets, offset, *fused.numbers)

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..._core import dtypes
+from ..._core.dtypes import DType
+from ..._core.layout import Shape
 from ..._core.values import Value, View, host_view
 from ..context import Context
 from .indexing import gather
 from .keys import holder_for, narrowed, ordering
 from .radix import split
+from .script import Routine, Script
 from .sort import argsort, sort
 
 _THREADS = 256
@@ -33,18 +36,27 @@ def partition(gpu: Context, value: Value, ranks: Sequence[int], positions: bool)
     # One pass sorts bytes.
     if value.dtype.itemsize == 1 or not _is_worth_selecting(value, ranks):
         return (argsort if positions else sort)(gpu, value, False)
-    source, holder = gpu.contiguous(value), holder_for(gpu, value)
-    values = gpu.empty(() if positions else value.shape, holder)
-    origins = gpu.empty(value.shape, dtypes.int64) if positions else None
-    split(gpu, source, ordering(value.dtype, False), _selected(gpu, source, ranks, holder), values, origins)
-    return origins or narrowed(gpu, values, value.dtype)
+    source = gpu.contiguous(value)
+    pivots = _selected(gpu, source, ranks, holder_for(gpu, value))
+    routine = gpu.plan(_splitting, value.shape, value.dtype, pivots.shape, pivots.dtype, positions)
+    (result,) = routine.run(source, pivots)
+    return result if positions else narrowed(gpu, result, value.dtype)
+
+
+def _splitting(gpu: Context, shape: Shape, dtype: DType, pivot_shape: Shape, holder: DType, positions: bool) -> Routine:
+    script = Script(gpu)
+    source, pivots = script.operand(shape, dtype), script.operand(pivot_shape, holder)
+    values = script.empty(() if positions else shape, holder)
+    origins = script.empty(shape, dtypes.int64) if positions else None
+    split(script, source, ordering(dtype, False), pivots, values, origins)
+    return script.returning(origins or values)
 
 
 def _is_worth_selecting(value: Value, ranks: Sequence[int]) -> bool:
     return 0 < len(ranks) <= _MAX_RANKS and value.size >= value.shape[-1] >= _LONG_ROW and value.dtype.kind != "c"
 
 
-def _selected(gpu: Context, source: View, ranks: Sequence[int], dtype: dtypes.DType) -> View:
+def _selected(gpu: Context, source: View, ranks: Sequence[int], dtype: DType) -> View:
     length, steps, order = source.shape[-1], source.dtype.itemsize, ordering(source.dtype, False)
     rows, tiles = source.size // length, -(-length // (_THREADS * _TURNS))
     span = min(tiles, -(-rows * tiles // _WANTED_GROUPS))

@@ -2,10 +2,12 @@
 
 from ..._core import dtypes
 from ..._core.dtypes import DType
+from ..._core.layout import Shape
 from ..._core.values import Value, View
 from ..context import Context
 from .keys import Ordering, holder_for, narrowed, ordering
 from .radix import counting_sort, radix_sort
+from .script import Routine, Script
 
 _THREADS = 256
 # The elements that a thread merges, in rows that this many hold and in longer ones.
@@ -13,28 +15,33 @@ _FEW_ITEMS, _MANY_ITEMS = 9, 17
 
 
 def sort(gpu: Context, value: Value, descending: bool) -> View:
-    if value.dtype.itemsize == 1 and value.size and is_long(gpu, value):
-        out = gpu.empty(value.shape, value.dtype)
-        counting_sort(gpu, gpu.contiguous(value), ordering(value.dtype, descending), out)
-        return out
-    return narrowed(gpu, sort_into(gpu, value, descending, None), value.dtype)
+    return sorted_parts(gpu, value, descending, True, False)[0] if value.size else gpu.empty(value.shape, value.dtype)
 
 
 def argsort(gpu: Context, value: Value, descending: bool) -> View:
-    positions = gpu.empty(value.shape, dtypes.int64)
-    sort_into(gpu, value, descending, positions, keeps_values=False)
-    return positions
+    return sorted_parts(gpu, value, descending, False, True)[0] if value.size else gpu.empty(value.shape, dtypes.int64)
 
 
-def sort_into(gpu: Context, value: Value, descending: bool, positions: View | None, keeps_values: bool = True) -> View:
-    """Fills `positions`, if given. Returns the sorted values, if it `keeps_values`, in `holder_for`'s dtype."""
-    long = is_long(gpu, value)
-    needs_room = keeps_values or (long and value.dtype.itemsize > 1)
-    values = gpu.empty(value.shape if needs_room else (), holder_for(gpu, value))
-    if value.size:
-        method = radix_sort if long else _merge_sort
-        method(gpu, gpu.contiguous(value), ordering(value.dtype, descending), values, positions, keeps_values)
-    return values
+def sorted_parts(gpu: Context, value: Value, descending: bool, values: bool, positions: bool) -> list[View]:
+    """Whichever are asked for of the sorted `values` and the `positions` that they come from. There are some."""
+    parts = gpu.plan(_routine, value.shape, value.dtype, descending, values, positions).run(gpu.contiguous(value))
+    if values:
+        parts[0] = narrowed(gpu, parts[0], value.dtype)
+    return parts
+
+
+def _routine(gpu: Context, shape: Shape, dtype: DType, descending: bool, keeps_values: bool, ranked: bool) -> Routine:
+    script, order = Script(gpu), ordering(dtype, descending)
+    source = script.operand(shape, dtype)
+    long = is_long(gpu, source)
+    if long and dtype.itemsize == 1 and not ranked:
+        counting_sort(script, source, order, values := script.empty(shape, dtype))
+        return script.returning(values)
+    needs_room = keeps_values or (long and dtype.itemsize > 1)
+    values = script.empty(shape if needs_room else (), holder_for(gpu, source))
+    positions = script.empty(shape, dtypes.int64) if ranked else None
+    (radix_sort if long else _merge_sort)(script, source, order, values, positions, keeps_values)
+    return script.returning(*[values] * keeps_values, *[positions] if positions else [])
 
 
 def is_long(gpu: Context, value: Value) -> bool:
@@ -50,9 +57,9 @@ def _most_items(gpu: Context, dtype: DType) -> int:
 
 
 def _merge_sort(
-    gpu: Context, source: View, order: Ordering, values: View, positions: View | None, keeps_values: bool
+    script: Script, source: View, order: Ordering, values: View, positions: View | None, keeps_values: bool
 ) -> None:
-    length = source.shape[-1]
+    gpu, length = script.gpu, source.shape[-1]
     rows = source.size // length
     items = _most_items(gpu, source.dtype)
     if length <= _THREADS * _FEW_ITEMS:
@@ -60,6 +67,6 @@ def _merge_sort(
     lanes = -(-length // items)
     slots = _THREADS // lanes
     kernel = gpu.kernel("sort/rows", T=order.dtype, O=order.held_in(values), items=items)
-    sizes = (rows, length, slots, lanes, source.offset)
+    sizes = (rows, length, slots, lanes, source)
     buffers = [source, values, positions or values]
-    kernel.launch(-(-rows // slots), buffers, *sizes, *order.flips, keeps_values, positions is not None)
+    script.launch(kernel, -(-rows // slots), buffers, *sizes, *order.flips, keeps_values, positions is not None)

@@ -22,7 +22,7 @@ _WANTED_GROUPS = 1024
 # The tiles that repay setting up a workgroup, and those that bound a thread's loop.
 _MIN_SPAN, _MAX_SPAN = 4, 512
 # A workgroup's slots come in these steps, up to a limit: the more it has, the fewer workgroups share a core.
-_SLOT_STEP, _MAX_SLOTS = 2048, 8192
+_SLOT_STEP, _MAX_SLOTS = 2048, 10240
 # For a table that they cannot hold.
 _CACHE_SLOTS = 1024
 # The logarithm of the most slots that one word gets: one for each bank of workgroup memory.

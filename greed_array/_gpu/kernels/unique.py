@@ -18,8 +18,8 @@ from .addresses import ramp_of
 from .bins import combine
 from .compress import Marks, counted, marks_of, tiles_for
 from .extremes import extremes
-from .keys import narrowed, ordering
-from .sort import is_long, sort_into
+from .keys import ordering
+from .sort import is_long, sorted_parts
 from .tally import count, grid_for, words_of
 
 _THREADS = 256
@@ -81,7 +81,7 @@ def _present(gpu: Context, source: View, least: int, bins: int) -> Marks:
     groups, span = grid_for(size, 4 * _THREADS)
     operand = (*parameters, *fused.offsets, *fused.numbers, *words_of(least))
     gpu.runtime.stream.hold_next()
-    kernel.launch(groups, [*fused.buffers, bits], size, span, -(-bins // 32), *operand)
+    kernel.launch(groups, [*fused.buffers, bits], size, span, -(-bins // 32), size > 2 * bins, *operand)
     gpu.runtime.stream.hold_next()
     gpu.kernel("sets/census").launch(tiles, [bits, counts])
     return counted(gpu, bits, counts)
@@ -94,8 +94,8 @@ def _plan_labels(gpu: Context, template: str, form: Form, shape: Shape, width: i
 
 def _from_runs(gpu: Context, value: Value, firsts: bool, inverse: bool, counts: bool) -> Distinct:
     size = value.size
-    order = gpu.empty((size,), dtypes.int64) if firsts or inverse else None
-    ascending = narrowed(gpu, sort_into(gpu, value, False, order), value.dtype)
+    parts = sorted_parts(gpu, value, False, True, firsts or inverse)
+    ascending, order = parts[0], parts[-1]
     marks = marks_of(gpu, apply(OPS["not_equal"], ascending[:-1], ascending[1:]), size)
     runs = marks.total + 1
 
@@ -105,7 +105,7 @@ def _from_runs(gpu: Context, value: Value, firsts: bool, inverse: bool, counts: 
     numbers = gpu.empty((size,), dtypes.int32) if inverse else None
     outputs = [each or values for each in (bounds, origins, numbers)]
     kernel = gpu.kernel("sort/runs", T=ordering(value.dtype, False).dtype)
-    marks.launch(kernel, [], [ascending, order or ascending, values, *outputs], size, runs, counts, firsts, inverse)
+    marks.launch(kernel, [], [ascending, order, values, *outputs], size, runs, counts, firsts, inverse)
     return Distinct(
         values,
         origins,

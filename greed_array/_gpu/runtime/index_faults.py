@@ -69,8 +69,8 @@ class IndexFaults:
             if storage.fault is not None:
                 fault = _graver(fault, storage.fault)
         if unchecked or fault:
-            for view, is_written in zip(views, writable):
-                if is_written and view.storage is not self.words:
+            for place, view in enumerate(views):
+                if writable[place] and view.storage is not self.words:
                     self.mark(view.storage, unchecked, fault)
 
     def mark(self, storage: Storage, unchecked: int, fault: Fault | None) -> None:
