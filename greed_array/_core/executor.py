@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .signature import Signature
 
 Reducer: TypeAlias = Literal["sum", "prod", "min", "max", "mean", "var", "norm", "argmin", "argmax"]
-# Beside an array of indices, a ramp may stand for each position of an axis in turn.
+# Beside one array of indices of the full rank, ramps stand for each position in turn of all the other axes.
 Index: TypeAlias = Value | Ramp
 
 

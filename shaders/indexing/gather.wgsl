@@ -1,5 +1,9 @@
 // Copies the rows that a fused operand points to.
 
+// If there are several `lines` of `pitch` units, which select among the same lines of the source, the workgroups go
+// across them, so that what one fetches is still in the cache for the others.
+struct Params { lines: u32, pitch: u32 }
+
 # include "indexing/places.wgsl"
 # include "indexing/units.wgsl"
 
@@ -19,7 +23,20 @@ fn fetch(index: u32) -> Bits {
     return select(bits, Bits(), position < 0);
 }
 
-fn run(group: u32, thread: u32) {
+const TILE = {{ turns }}u * WORKGROUP_SIZE;
+
+fn tiles_in(units: u32) -> u32 { return (units + TILE - 1u) / TILE; }
+
+fn run(launched: u32, thread: u32) {
+    var group = launched;
+    if params.lines > 1u {
+        let column = launched / params.lines;
+        let line = column / tiles_in(params.pitch) * params.lines + launched % params.lines;
+        group = tiles_in(line * params.pitch) + column % tiles_in(params.pitch);
+        if group >= tiles_in((line + 1u) * params.pitch) {
+            return;
+        }
+    }
     missed = false;
     let last = params.count - 1u;
     # if nbytes < 4

@@ -76,6 +76,7 @@ def _latest_marks(gpu: Context) -> WeakKeyDictionary[Node | Storage, tuple[objec
 def _remembered_marks(gpu: Context, mask: Value) -> Marks:
     """Programs select several arrays by one mask, as in `x[mask] = f(x[mask], y[mask])`. Only the first waits."""
     owner: Node | Storage
+    state: tuple[object, ...]
     if isinstance(mask, Node):
         owner, state = mask, (0 if mask.stored is None else mask.stored.storage.writes,)
     else:

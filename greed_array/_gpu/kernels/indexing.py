@@ -1,6 +1,7 @@
 """Reading through integer indices."""
 
 from collections.abc import Sequence
+from math import prod
 
 from ..._core import dtypes
 from ..._core.dtypes import DType
@@ -15,6 +16,8 @@ from .addresses import Frame, Pattern, check_known, fault_word, pattern_of, poin
 THREADS = 256
 # Past this cost an element's arithmetic hides its loads.
 _HEAVY = 60
+# Past this size, a source whose lines have this many tiles is read a few columns at a time.
+_CACHED_BYTES, _LONG_LINE_TILES = 1 << 22, 2
 
 # A kernel, its workgroups and its layout's parameters.
 Plan = tuple[Kernel, int, tuple[int, ...]]
@@ -70,4 +73,11 @@ def _plan(
     turns = 4 // nbytes if nbytes < 4 else turns_for(gpu, form, nbytes)
     options, parameters = frame.laid_out(form, frame.length)
     kernel = gpu.kernel("indexing/gather", nbytes=nbytes, turns=turns, **options)
-    return kernel, -(-frame.rows * frame.length // (THREADS * turns)), parameters
+    count, tile = frame.rows * frame.length, THREADS * turns
+    lines, pitch, extent = prod(batch), frame.length, prod(shape[axis : axis + len(pattern)])
+    if any(isinstance(each, Ramp) for each in pattern):
+        along = next(place for place, each in enumerate(pattern) if not isinstance(each, Ramp))
+        lines, pitch, extent = batch[along], prod(batch[along + 1 :]), shape[along]
+    if pitch >= _LONG_LINE_TILES * tile and extent * pitch * nbytes > _CACHED_BYTES:
+        return kernel, count // pitch * -(-pitch // tile), (lines, pitch, *parameters)
+    return kernel, -(-count // tile), (1, count, *parameters)

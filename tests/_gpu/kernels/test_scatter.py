@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import greed_array as xp
+from greed_array._gpu.kernels import indexing
 from support import assert_same, host, sample
 
 
@@ -114,3 +115,13 @@ def test_an_array_may_index_and_fill_itself(rng, count):
     x[x[: count // 2]] = 0
     data[data[: count // 2].copy()] = 0
     assert_same(x, data)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float64"])
+def test_long_lines_are_gathered_a_few_columns_at_a_time(rng, monkeypatch, dtype):
+    monkeypatch.setattr(indexing, "_CACHED_BYTES", 0)
+    data = sample(rng, (2, 5, 2051), dtype)
+    x, rows, places = xp.asarray(data), rng.integers(0, 5, (3, 2)), rng.integers(0, 5, (2, 7, 2051))
+    assert_same(x[:, xp.asarray(rows)], data[:, rows])
+    assert_same(xp.take_along_axis(x, xp.asarray(places), 1), np.take_along_axis(data, places, 1))
+    assert_same(xp.take_along_axis(x[0], xp.asarray(places[0]), 0), np.take_along_axis(data[0], places[0], 0))

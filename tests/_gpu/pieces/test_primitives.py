@@ -188,3 +188,24 @@ def test_what_cannot_be_split_is_refused_with_both_sizes(small_buffers, call):
 def test_an_extension_takes_a_slice_that_fits_a_buffer(data):
     x = xp.asarray(data)
     assert_close(xp.interp(x[:, 0], [-9, 9], [0, 18]), data[:, 0] + 9, atol=1e-5)
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_indices_along_an_axis(rng, data, axis):
+    places = np.argsort(rng.random(data.shape), axis)
+    x = xp.asarray(data)
+    assert_same(xp.take_along_axis(x, xp.asarray(places), axis), np.take_along_axis(data, places, axis))
+    xp.put_along_axis(x, xp.asarray(places), -x, axis)
+    np.put_along_axis(data, places, -data, axis)
+    assert_same(x, data)
+
+
+@pytest.mark.parametrize("bins", [7, 300])
+def test_a_histogram_with_weights(data, bins):
+    weights = np.round(data * 8)
+    found, expected = (
+        xp.histogram(xp.asarray(data), bins, weights=xp.asarray(weights)),
+        np.histogram(data, bins, weights=weights),
+    )
+    assert_same(found[0], expected[0])
+    assert_same(xp.isin(xp.asarray(data), xp.asarray(data[0]), invert=True), ~np.isin(data, data[0]))
