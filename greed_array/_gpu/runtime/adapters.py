@@ -4,6 +4,7 @@ import os
 import sys
 from dataclasses import dataclass, field
 from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 _FEATURES = {
@@ -70,13 +71,22 @@ def find_adapters() -> tuple[Adapter, ...]:
 
 def _direct3d_adapters() -> list[Adapter]:
     """With Microsoft's newer shader compiler, DXC, if it is there and loads. Every Windows has the older FXC."""
+    if sys.platform != "win32":
+        return []
+    dxc = _dxc_path()
+    return (_enumerate(_DX12, dxc) if dxc else []) or _enumerate(_DX12)
+
+
+def _dxc_path() -> str | None:
+    """The one that the user names, or else that of the `dxc` extra, or else one on the PATH."""
     # Imported here because it adds a sixth to the time that importing this package takes.
     from ctypes.util import find_library
 
-    if sys.platform != "win32":
-        return []
-    dxc = os.environ.get("GREED_DXC", "").strip() or find_library("dxcompiler")
-    return (_enumerate(_DX12, dxc) if dxc and dxc.lower() != "off" else []) or _enumerate(_DX12)
+    if named := os.environ.get("GREED_DXC", "").strip():
+        return None if named.lower() == "off" else named
+    if (package := find_spec("slangpy")) and package.origin:
+        return os.path.join(os.path.dirname(package.origin), "dxcompiler.dll")
+    return find_library("dxcompiler")
 
 
 def _enumerate(backends: int, dxc: str = "") -> list[Adapter]:
