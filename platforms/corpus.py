@@ -18,7 +18,6 @@ import greed_array as xp
 from greed_array._command_line import self_test
 from greed_array._command_line.checks import Check
 from greed_array._gpu.codegen.builder import Builder
-from greed_array._gpu.codegen.templates import SHADERS
 from greed_array._gpu.codegen.traits import Traits
 from greed_array._gpu.probes import Probes
 from greed_array._gpu.runtime.kernel import Shader
@@ -52,26 +51,24 @@ _READS_BACK = re.compile("mask|unique|^bins|label|sparse")
 _DOES_NOTHING = "@compute @workgroup_size(1) fn main() {}"
 
 
-def save(folder: Path, shader: Shader, writable: tuple[bool, ...]) -> None:
+def save(folder: Path, template: str, shader: Shader, writable: tuple[bool, ...]) -> None:
     """The first line is a comment that says how the shader is bound."""
     source = shader.source(writable)
     immediate_bytes = shader.packer.size if shader.uses_immediates else 0
     header = json.dumps({"label": shader.label, "writable": writable, "immediate_bytes": immediate_bytes})
-    name = f"{shader.label.split()[0].replace('/', '-')}-{hashlib.sha256(source.encode()).hexdigest()[:8]}"
+    name = f"{template.replace('/', '-')}-{hashlib.sha256(source.encode()).hexdigest()[:8]}"
     (folder / f"{name}.wgsl").write_text(f"// {header}\n{source}", "utf-8")
 
 
-def collect(traits: Traits, folder: Path, pattern: str, every_dtype: bool) -> set[str]:
-    """Returns the templates that were reached."""
-    build, reached = Builder.build, set()
+def collect(traits: Traits, folder: Path, pattern: str, every_dtype: bool) -> None:
+    build = Builder.build
 
     def run(checks: list[tuple[str, Check, str]], idle: bool) -> None:
         def build_and_save(builder: Builder, template: str, *arguments: Any) -> Shader:
             shader = build(builder, template, *arguments)
-            reached.add(template)
 
             def source(writable: tuple[bool, ...]) -> str:
-                save(folder, shader, writable)
+                save(folder, template, shader, writable)
                 return _DOES_NOTHING if idle else shader.source(writable)
 
             return replace(shader, source=source)
@@ -88,15 +85,6 @@ def collect(traits: Traits, folder: Path, pattern: str, every_dtype: bool) -> se
         # Kernels are kept once built, so the real ones come first.
         run([each for each in chosen if _READS_BACK.search(each[0])], idle=False)
         run([each for each in chosen if not _READS_BACK.search(each[0])], idle=True)
-    return reached
-
-
-def kernel_templates() -> set[str]:
-    """The files that hold a kernel and that no other includes, less the probe, for which a profile stands."""
-    texts = {path.relative_to(SHADERS).as_posix(): path.read_text("utf-8") for path in SHADERS.rglob("*.wgsl")}
-    included = set(re.findall(r'# include "(.+?)"', "".join(texts.values()))) | {"probe.wgsl"}
-    kernels = {name for name, text in texts.items() if re.search(r"^fn run\(", text, re.MULTILINE)}
-    return {name.removesuffix(".wgsl") for name in kernels - included}
 
 
 def main() -> None:
@@ -107,9 +95,7 @@ def main() -> None:
     parser.add_argument("-k", default="")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    reached = collect(PROFILES[options.profile], options.folder, options.k, options.every_dtype)
-    if not options.k and (missed := kernel_templates() - reached):
-        print(f"As planned for {options.profile}, no check reaches {', '.join(sorted(missed))}.")
+    collect(PROFILES[options.profile], options.folder, options.k, options.every_dtype)
 
 
 if __name__ == "__main__":

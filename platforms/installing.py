@@ -1,12 +1,14 @@
 """Installs the drivers, compilers and Windows Python that the targets need, each once, through package managers."""
 
 import asyncio
+import inspect
 import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
+from importlib.metadata import version
 from pathlib import Path
 
 import platformdirs
@@ -32,13 +34,14 @@ def installed(install: Callable[[Path], None]) -> Callable[[], Path]:
 
     @wraps(install)
     def folder() -> Path:
-        path = HOME / install.__name__
-        if not (path / ".complete").exists():
+        path, recipe = HOME / install.__name__, f"wgpu {version('wgpu')}\n{inspect.getsource(install)}"
+        stamp = path / ".recipe"
+        if not stamp.exists() or stamp.read_text("utf-8") != recipe:
             print(f"Installing {install.__name__} in {path}", flush=True)
             shutil.rmtree(path, ignore_errors=True)
             path.mkdir(parents=True)
             install(path)
-            (path / ".complete").touch()
+            stamp.write_text(recipe, "utf-8")
         return path
 
     return folder
@@ -91,7 +94,6 @@ def mesa_26(folder: Path) -> None:
 @installed
 def swiftshader(folder: Path) -> None:
     """Debian ships it inside Chromium's files, which are unpacked here and not installed."""
-    system_packages("libvulkan1")
     _update_package_lists()
     run("apt-get", "download", "chromium-common", cwd=folder)
     run("dpkg", "-x", *folder.glob("*.deb"), folder)
@@ -116,7 +118,7 @@ def dawn(folder: Path) -> None:
 
 @installed
 def amd_compiler(folder: Path) -> None:
-    system_packages("mesa-vulkan-drivers", "libvulkan1", "libvulkan-dev", "gcc")
+    system_packages("libvulkan-dev", "gcc", "libc6-dev")
     run("gcc", "-shared", "-fPIC", HERE / "idle_radeon.c", "-o", folder / "idle_radeon.so", "-ldl")
     manifest = '{"file_format_version": "1.0.0", "ICD": {"library_path": "./idle_radeon.so", "api_version": "1.3.0"}}'
     (folder / "icd.json").write_text(manifest)
@@ -124,10 +126,10 @@ def amd_compiler(folder: Path) -> None:
 
 def vulkan_driver(folder: Path, manifest: str) -> dict[str, str]:
     """The environment in which Vulkan has only the driver of this manifest."""
+    system_packages("libvulkan1")
     path = str(next(folder.rglob(manifest)))
     return {"VK_DRIVER_FILES": path, "VK_ICD_FILENAMES": path}
 
 
 def mesa_26_driver() -> dict[str, str]:
-    system_packages("libvulkan1")
     return vulkan_driver(mesa_26(), "lvp_icd*.json")

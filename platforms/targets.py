@@ -1,6 +1,7 @@
 """The platforms, and what is run on each."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -10,18 +11,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from conformance import suites
+
 from . import installing, wine
-from .installing import HERE, ROOT
+from .installing import HERE, ROOT, SetupError
 
 _STEP_SECONDS = 2 * 3600
-# Tests that need nothing but NumPy, and between them touch the arithmetic, the runtime and the packed dtypes.
-_CROSS_SECTION = [
-    "tests/_standard/test_pitfalls.py",
-    "tests/_gpu/runtime/test_threads.py",
-    "tests/_gpu/test_probes.py",
+_SHADERS = ROOT / "shaders"
+# The tests that run kernels. `cross_section.py` takes a few from each file.
+_TESTS = [
+    *("tests/_standard", "tests/_extensions", "tests/_array/test_indexing.py"),
+    *(f"tests/_gpu/{name}" for name in ("kernels", "schedule", "pieces", "runtime/test_threads.py", "test_probes.py")),
 ]
-# The quick run leaves out the checks whose kernels take longest to compile.
-_QUICK_CHECKS = "^(map|custom|reduce|scan|search|indexing|bins|matmul|sparse|sort: (short|unique))"
 
 
 @dataclass
@@ -30,7 +31,15 @@ class Run:
 
     quick: bool
     pattern: str
+    every_dtype: bool
+    # A checkout of the standard's suite, to run in place of the self-test and the tests.
+    standard: Path | None
+    examples: int
     failed: bool = False
+
+    def fail(self, reason: str) -> None:
+        self.failed = True
+        print(f"FAILED: {reason}", flush=True)
 
     def step(self, command: Sequence[str | Path], environment: Mapping[str, str]) -> None:
         # The caller's own settings would change what is tested.
@@ -45,18 +54,31 @@ class Run:
                 print(line, end="", flush=True)
         watchdog.cancel()
         if process.returncode:
-            self.failed = True
-            print(f"FAILED with status {process.returncode}: {' '.join(map(str, command))}", flush=True)
+            self.fail(f"status {process.returncode} from {' '.join(map(str, command))}")
 
     def compute(self, python: Sequence[str], environment: Mapping[str, str], adapter: str) -> None:
         """The self-test and some tests, on the adapter whose description holds `adapter`."""
         environment = {**environment, "GREED_PLACEMENT": "gpu"}
         found = installing.run(*python, "-m", "platforms.find_device", adapter, cwd=ROOT, env=os.environ | environment)
         environment["GREED_DEVICE"] = found.split()[-1]
-        pattern = self.pattern or (_QUICK_CHECKS if self.quick else "")
-        self.step([*python, "-m", "greed_array", "check", "-k", pattern], environment)
+        if self.standard:
+            return self._conform(self.standard, python, environment)
+        options = ["-k", self.pattern, *(["--every-dtype"] if self.every_dtype else [])]
+        self.step([*python, "-m", "greed_array", "check", *options], environment)
         if not (self.quick or self.pattern):
-            self.step([*python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *_CROSS_SECTION], environment)
+            plugins = ["-p", "no:cacheprovider", "-p", "platforms.cross_section"]
+            self.step([*python, "-m", "pytest", "-q", "--durations=5", *plugins, *_TESTS], environment)
+
+    def _conform(self, checkout: Path, python: Sequence[str], environment: Mapping[str, str]) -> None:
+        """A process for each file, so that a run that was cut short can go on from there."""
+        suite = suites.standard(checkout, self.examples)
+        names = [path.name for path in suite.files if re.search(self.pattern, path.name)]
+        if not names:
+            raise SetupError(f"no test file of the suite matches {self.pattern!r}")
+        options = ["--device", environment["GREED_DEVICE"], "--examples", str(self.examples)]
+        for name in names:
+            print(f"-- {name}", flush=True)
+            self.step([*python, "-m", "conformance", "standard", checkout, *options, "--only", name], environment)
 
     @contextmanager
     def shaders(self, *profiles: str) -> Iterator[Path]:
@@ -69,10 +91,21 @@ class Run:
             yield Path(folder)
 
 
+def _unreached_kernels(folder: Path) -> list[str]:
+    """The files that hold a kernel, that no other includes, and of which the folder has no variant."""
+    texts = {path.relative_to(_SHADERS).as_posix(): path.read_text("utf-8") for path in _SHADERS.rglob("*.wgsl")}
+    # A profile stands for what the probe finds.
+    included = set(re.findall(r'# include "(.+?)"', "".join(texts.values()))) | {"probe.wgsl"}
+    kernels = {name for name, text in texts.items() if "\nfn run(" in text} - included
+    return sorted(kernels - {path.stem.rpartition("-")[0].replace("-", "/") + ".wgsl" for path in folder.iterdir()})
+
+
 def tint(run: Run) -> None:
     """Every shader without 64-bit types through Chromium's compiler, within the threads that Metal always allows."""
     with run.shaders("apple", *([] if run.quick else ["least", "software"])) as folder:
         run.step(["node", HERE / "tint.mjs", installing.dawn(), folder], {"PATH": installing.node_path()})
+        if not (run.quick or run.pattern) and (unreached := _unreached_kernels(folder)):
+            run.fail(f"no check of the self-test reaches {', '.join(unreached)}")
 
 
 def amd(run: Run) -> None:
@@ -109,3 +142,4 @@ TARGETS: dict[str, Callable[[Run], None]] = {
     target.__name__.replace("_", "-"): target for target in (tint, amd, directx, windows_vulkan, swiftshader, mesa_26)
 }
 QUICK_TARGETS = ["tint", "amd", "directx"]
+COMPILERS = {"tint", "amd"}

@@ -11,9 +11,6 @@ from pathlib import Path
 from . import installing
 from .installing import ROOT, installed, run
 
-_PYTHON = "3.11"
-# Later NumPy calls functions that Wine 8's C library lacks. pip cannot see that pytest needs colorama on Windows.
-_REQUIREMENTS = ["numpy==2.2.*", "jinja2", "platformdirs", "pytest", "colorama", "hypothesis", "mpmath", "psutil"]
 # Rust's standard library imports this, and Wine 8 lacks it. An older function does the same job.
 _RANDOM_BYTES = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
 
@@ -28,8 +25,12 @@ def windows_path(path: Path) -> str:
 
 @installed
 def windows_python(folder: Path) -> None:
-    installing.conda_packages(folder, [f"python={_PYTHON}"], "win-64")
-    installing.windows_wheels(folder / "Lib/site-packages", _PYTHON, [f"wgpu=={version('wgpu')}", *_REQUIREMENTS])
+    python = "3.11"
+    # Later NumPy calls functions that Wine 8's C library lacks. pip cannot see that pytest needs colorama on Windows.
+    needed = ["numpy==2.2.*", f"wgpu=={version('wgpu')}", "jinja2", "platformdirs", "pytest", "colorama"]
+    for_tests = ["array-api-strict", "hypothesis", "mpmath", "ndindex", "psutil", "pytest-json-report", "scipy==1.17.*"]
+    installing.conda_packages(folder, [f"python={python}"], "win-64")
+    installing.windows_wheels(folder / "Lib/site-packages", python, needed + for_tests)
     shutil.copy(microsoft_compiler("d3dcompiler_47.dll"), folder)
     (folder / "forward.def").write_text(_RANDOM_BYTES)
     (folder / "empty.s").write_text("nop\n")
