@@ -10,7 +10,7 @@ from ..._core.ops import OPS
 from ..._core.values import Node, Scalar, Value, View
 from ..context import Context
 from .products.direct import THREADS, plan_direct, runs_along_k, share
-from .products.plans import STORES, SUBTRACTS, SYMMETRIC, WHOLE, Plan, Product, describe
+from .products.plans import STORES, SUBTRACTS, SYMMETRIC, WHOLE, Plan, Product, describe, is_soft_float
 from .products.tiled import plan_tiled
 from .script import Routine, Script
 
@@ -88,7 +88,9 @@ def _are_aligned(a: View, b: View) -> bool:
 
 def _plan(gpu: Context, a: View, b: View, out: View, triangle: int, may_split: bool, aligned: bool) -> Plan:
     dtype, product = a.dtype, describe((a.shape, a.strides), (b.shape, b.strides), (out.shape, out.strides))
-    if dtype.itemsize < 4 or _suits_direct(product.rows, product.columns, product.depth):
+    # FXC takes minutes over a tile of emulated sums, whose arithmetic outweighs the loads that tiles save.
+    shuns_tiles = dtype.itemsize < 4 or (gpu.traits.through_hlsl and is_soft_float(gpu, dtype))
+    if shuns_tiles or _suits_direct(product.rows, product.columns, product.depth):
         return plan_direct(gpu, dtype, product, may_split)
     # Matrices that were joined into one no longer have a diagonal.
     if (product.rows, product.columns) != out.shape[-2:]:

@@ -198,7 +198,8 @@ def _plan(
         members=members,
         spread=spread,
         operand=fused._replace(results=form.results),
-        turns=1 if gpu.is_heavy(steps, _HEAVY) else _TURNS,
+        # FXC's time grows faster than the code does.
+        turns=1 if gpu.traits.through_hlsl or gpu.is_heavy(steps, _HEAVY) else _TURNS,
     )
     rows, splits = first.rows, first.splits
     lanes = min(_THREADS, 1 << (splits // 4).bit_length())
