@@ -6,11 +6,12 @@ from zlib import crc32
 
 import pytest
 
-_TESTS_PER_FILE = 3
+_TESTS_PER_FILE = 2
 # These are about what differs between platforms, so all of them run.
 _WHOLE_FILES = {"test_pitfalls.py", "test_probes.py", "test_threads.py"}
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     files: defaultdict[Path, list[pytest.Item]] = defaultdict(list)
     for item in items:

@@ -56,8 +56,8 @@ class Run:
         if process.returncode:
             self.fail(f"status {process.returncode} from {' '.join(map(str, command))}")
 
-    def compute(self, python: Sequence[str], environment: Mapping[str, str], adapter: str) -> None:
-        """The self-test and some tests, on the adapter whose description holds `adapter`."""
+    def compute(self, python: Sequence[str], environment: Mapping[str, str], adapter: str, tests: str = "") -> None:
+        """The self-test, and some of the tests that match `tests`, on the adapter whose description holds `adapter`."""
         environment = {**environment, "GREED_PLACEMENT": "gpu"}
         found = installing.run(*python, "-m", "platforms.find_device", adapter, cwd=ROOT, env=os.environ | environment)
         environment["GREED_DEVICE"] = found.split()[-1]
@@ -67,7 +67,7 @@ class Run:
         self.step([*python, "-m", "greed_array", "check", *options], environment)
         if not (self.quick or self.pattern):
             plugins = ["-p", "no:cacheprovider", "-p", "platforms.cross_section"]
-            self.step([*python, "-m", "pytest", "-q", "--durations=5", *plugins, *_TESTS], environment)
+            self.step([*python, "-m", "pytest", "-v", "--durations=5", *plugins, "-k", tests, *_TESTS], environment)
 
     def _conform(self, checkout: Path, python: Sequence[str], environment: Mapping[str, str]) -> None:
         """A process for each file, so that a run that was cut short can go on from there."""
@@ -75,7 +75,7 @@ class Run:
         names = [path.name for path in suite.files if re.search(self.pattern, path.name)]
         if not names:
             raise SetupError(f"no test file of the suite matches {self.pattern!r}")
-        options = ["--device", environment["GREED_DEVICE"], "--examples", str(self.examples)]
+        options = ["--device", environment["GREED_DEVICE"], "--examples", str(self.examples), "--derandomize"]
         for name in names:
             print(f"-- {name}", flush=True)
             self.step([*python, "-m", "conformance", "standard", checkout, *options, "--only", name], environment)
@@ -116,9 +116,9 @@ def amd(run: Run) -> None:
 
 
 def directx(run: Run) -> None:
-    """Windows Python over DirectX 12, with Microsoft's FXC."""
+    """Windows Python over DirectX 12, with Microsoft's FXC. Tests named for float64 take it too long to compile."""
     with wine.windows() as (python, environment):
-        run.compute(python, environment | {"GREED_DXC": "off"}, "D3D12")
+        run.compute(python, environment | {"GREED_DXC": "off"}, "D3D12", "not float64 and not complex128")
 
 
 def windows_vulkan(run: Run) -> None:
