@@ -62,6 +62,10 @@ def _places(xp: Any, count: int, bound: int) -> Any:
     return xp.asarray(np.random.default_rng(1).integers(0, bound, count))
 
 
+def _gather_along(xp: Any, x: Any) -> Any:
+    return xp.take_along_axis(x, xp.reshape(_places(xp, x.size, x.shape[0]), x.shape), 0)
+
+
 def _scatter(xp: Any, x: Any, values: Any) -> Any:
     x[_places(xp, values.shape[0], x.shape[0])] = values
     return x
@@ -195,6 +199,7 @@ CHECKS = [
     Check("search", "searchsorted", lambda xp, x, y: xp.searchsorted(xp.sort(x), y), [(3001,), (70_001,)], _REALS),
     Check("indexing", "gathers", lambda xp, x: (x[_places(xp, 500, 301)], x[:, _places(xp, 500, 37)]), [(301, 37)],
           _WIDTHS, exact=True),
+    Check("indexing", "a gather along columns", _gather_along, [(5, 1031)], _WIDTHS, exact=True),
     Check("indexing", "a scatter with repeats", _scatter, [(301, 5), (900, 5)], _WIDTHS, exact=True),
     Check("indexing", "a scatter of rows of bytes", _scatter, [(301, 70), (200, 70)], "uint8"),
     Check("indexing", "a scatter of single elements", _scatter, [(3001,), (9001,)], _WIDTHS, exact=True),

@@ -1,5 +1,6 @@
-"""The range check of indices that are known on the host."""
+"""The checks of indices, and of what is assigned through them."""
 
+from .layout import Shape, broadcasts_to
 from .values import HostArray
 
 
@@ -9,3 +10,11 @@ def check_bounds(indices: HostArray, extent: int, axis: int, operation: str) -> 
         for index in (int(indices.max()), int(indices.min())):
             if not -extent <= index < extent:
                 raise IndexError(f"index {index} is out of bounds for axis {axis} with size {extent} in {operation}")
+
+
+def check_fit(source: Shape, shape: Shape) -> None:
+    """Raises ValueError unless a value of shape `source` can be assigned to indexed elements of this `shape`."""
+    if source != shape and not broadcasts_to(source, (1,) * (len(source) - len(shape)) + shape):
+        raise ValueError(
+            f"shape mismatch: value array of shape {source} could not be broadcast to indexing result of shape {shape}"
+        )

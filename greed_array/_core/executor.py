@@ -54,6 +54,9 @@ class Executor(Protocol):
     def compress(self, mask: Value, value: Value) -> View:
         """The elements of `value` where `mask`, of the same shape, is true, in row-major order."""
 
+    def expand(self, line: View, mask: Value, value: Value) -> None:
+        """Writes a 1-D `value` where `mask`, flattened, is true. ValueError unless it has as many elements, not one."""
+
     def nonzero(self, mask: Value, dtype: DType) -> list[Value]:
         """For each axis, the positions of the true elements: as `dtype` on the GPU, and as int64 on the host."""
 

@@ -6,7 +6,7 @@ from .._core.locking import lock
 from .._core.values import Scalar, Value, View, size_of
 from .context import Context
 from .kernels.bins import combine, sums
-from .kernels.compress import compress, nonzero
+from .kernels.compress import compress, expand, nonzero
 from .kernels.extremes import extremes
 from .kernels.fft.transforms import fft, irfft, rfft
 from .kernels.indexing import gather
@@ -52,6 +52,7 @@ class WgslExecutor(Context):
     matmul = or_on_host(matmul)
     scan = or_on_host(scan)
     compress = or_on_host(compress)
+    expand = or_on_host(expand)
     nonzero = or_on_host(nonzero)
     gather = or_on_host(gather)
     scatter = or_on_host(scatter)

@@ -15,6 +15,7 @@ class NumpyExecutor:
     matmul = staticmethod(primitive(reductions.matmul))
     scan = staticmethod(primitive(scans.scan))
     compress = staticmethod(primitive(indexing.compress))
+    expand = staticmethod(primitive(indexing.expand))
     nonzero = staticmethod(primitive(indexing.nonzero))
     gather = staticmethod(primitive(indexing.gather))
     scatter = staticmethod(primitive(indexing.scatter))

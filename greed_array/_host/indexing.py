@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes
-from .._core.bounds import check_bounds
+from .._core.bounds import check_bounds, check_fit
 from .._core.dtypes import DType
 from .._core.executor import Index
 from .._core.values import Ramp, Scalar, Value, View
@@ -17,6 +17,13 @@ _ALL = slice(None)
 
 def compress(mask: Value, value: Value) -> View:
     return result_like(value, array_of(value)[array_of(mask)])
+
+
+def expand(line: View, mask: Value, value: Value) -> None:
+    # Copies keep NumPy from reading what it has just written.
+    truths = array_of(mask).flatten()
+    check_fit(value.shape, (int(np.count_nonzero(truths)),))
+    line.numpy()[truths] = array_of(value).copy()
 
 
 def nonzero(mask: Value, dtype: DType) -> list[Value]:

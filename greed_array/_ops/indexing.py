@@ -177,6 +177,11 @@ def put(target: View, key: Any, source: Value | Scalar) -> None:
         after = len(base.shape) - axis - len(mask.shape)
         if len(source.shape) <= after or source.shape[-1 - after] == 1:
             return _fill(base, mask, axis, source)
+        line = base.reshaped((base.size,)) if mask.shape == base.shape and len(source.shape) == 1 else None
+        if line is not None and not isinstance(source, Scalar):
+            source = elementwise.as_dtype(source, line.dtype)
+            with lock:
+                return memory.begin_write(0, line, mask, source).expand(line, mask, source)
     indices, shape, from_masks = selection.indices()
     source = fitted(source, shape, base.dtype)
     # A host target is small, so it moves only for a GPU operand.

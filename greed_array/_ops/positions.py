@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes, layout, memory, ops, placement
+from .._core.bounds import check_fit
 from .._core.deferred import defer
 from .._core.device import Device
 from .._core.dtypes import DType
@@ -48,11 +49,7 @@ def fitted(source: Value | Scalar, shape: Shape, dtype: DType) -> Value | Scalar
     if isinstance(source, Scalar):
         return source
     extra = max(len(source.shape) - len(shape), 0)
-    if not layout.broadcasts_to(source.shape, (1,) * extra + shape):
-        raise ValueError(
-            f"shape mismatch: value array of shape {source.shape} could not be broadcast to indexing result of "
-            f"shape {shape}"
-        )
+    check_fit(source.shape, shape)
     return as_dtype(memory.as_view(source)[(0,) * extra] if extra else source, dtype)
 
 

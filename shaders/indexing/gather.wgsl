@@ -1,8 +1,14 @@
 // Copies the rows that a fused operand points to.
 
-// If there are several `lines` of `pitch` units, which select among the same lines of the source, the workgroups go
-// across them, so that what one fetches is still in the cache for the others.
-struct Params { lines: u32, pitch: u32 }
+# if across
+// Several `lines` of `pitch` units select among the same lines of the source. Runs of 32 threads then go `across` them,
+// `runs` to each, so that what one fetches is still in the cache for the others.
+struct Params {
+    lines: u32, lines_magic: u32, lines_shift: u32,
+    runs: u32, runs_magic: u32, runs_shift: u32,
+    pitch: u32, all_runs: u32,
+}
+# endif
 
 # include "indexing/places.wgsl"
 # include "indexing/units.wgsl"
@@ -23,24 +29,26 @@ fn fetch(index: u32) -> Bits {
     return select(bits, Bits(), position < 0);
 }
 
-const TILE = {{ turns }}u * WORKGROUP_SIZE;
+// The unit, or the word of narrow units, that a thread writes in one turn. It may be past the end.
+fn visited(launched: u32) -> u32 {
+    # if across
+    const RUN = 32u * PER_WORD;
+    let column = divide_index(launched / 32u, params.lines_magic, params.lines_shift);
+    let block = divide_index(column, params.runs_magic, params.runs_shift);
+    let line = (block - column) * params.lines + launched / 32u;
+    let own = (line * params.pitch + RUN - 1u) / RUN + column - block * params.runs;
+    let is_needed = (launched / 32u < params.all_runs) & (own * RUN < (line + 1u) * params.pitch);
+    return select((params.count + PER_WORD - 1u) / PER_WORD, own * 32u + launched % 32u, is_needed);
+    # else
+    return launched;
+    # endif
+}
 
-fn tiles_in(units: u32) -> u32 { return (units + TILE - 1u) / TILE; }
-
-fn run(launched: u32, thread: u32) {
-    var group = launched;
-    if params.lines > 1u {
-        let column = launched / params.lines;
-        let line = column / tiles_in(params.pitch) * params.lines + launched % params.lines;
-        group = tiles_in(line * params.pitch) + column % tiles_in(params.pitch);
-        if group >= tiles_in((line + 1u) * params.pitch) {
-            return;
-        }
-    }
+fn run(group: u32, thread: u32) {
     missed = false;
     let last = params.count - 1u;
     # if nbytes < 4
-    let word = group * WORKGROUP_SIZE + thread;
+    let word = visited(group * WORKGROUP_SIZE + thread);
     if word * PER_WORD <= last {
         out[word] = 0u
         # for turn in range(turns)
@@ -50,7 +58,7 @@ fn run(launched: u32, thread: u32) {
     }
     # else
     # for turn in range(turns)
-    let index{{ turn }} = (group * {{ turns }}u + {{ turn }}u) * WORKGROUP_SIZE + thread;
+    let index{{ turn }} = visited((group * {{ turns }}u + {{ turn }}u) * WORKGROUP_SIZE + thread);
     let bits{{ turn }} = fetch(min(index{{ turn }}, last));
     # endfor
     # for turn in range(turns)

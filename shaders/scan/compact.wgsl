@@ -1,4 +1,9 @@
 // Stores, in order, the elements of a fused operand whose bits mark.wgsl has set. The others are never read.
+// If it `expands`, it does the reverse: the operand's elements go, in order, to the marked places of a line.
+
+# if expands
+struct Params { offset: u32, stride: i32 }
+# endif
 
 # include "fused/operand.wgsl"
 # include "scan/marked.wgsl"
@@ -12,14 +17,20 @@ fn run(group: u32, thread: u32) {
     for (var first = thread; first < 32u * WORKGROUP_SIZE; first += {{ turns }}u * WORKGROUP_SIZE) {
         # for turn in range(turns)
         let word{{ turn }} = words[first / 32u + {{ 8 * turn }}u];
+        let marked{{ turn }} = (group * 32u + {{ turn }}u) * WORKGROUP_SIZE + first;
+        let packed{{ turn }} = word{{ turn }}.y + countOneBits(word{{ turn }}.x & (bit - 1u));
         var value{{ turn }} = T(0);
         if (word{{ turn }}.x & bit) != 0u {
-            value{{ turn }} = element(start, (group * 32u + {{ turn }}u) * WORKGROUP_SIZE + first);
+            value{{ turn }} = element(start, {{ "packed" if expands else "marked" }}{{ turn }});
         }
         # endfor
         # for turn in range(turns)
         if (word{{ turn }}.x & bit) != 0u {
-            out_store(word{{ turn }}.y + countOneBits(word{{ turn }}.x & (bit - 1u)), value{{ turn }});
+            # if expands
+            out_store(params.offset + marked{{ turn }} * bitcast<u32>(params.stride), value{{ turn }});
+            # else
+            out_store(packed{{ turn }}, value{{ turn }});
+            # endif
         }
         # endfor
     }

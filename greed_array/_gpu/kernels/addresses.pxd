@@ -6,3 +6,4 @@ cpdef bint check_known(tuple shape, indices, tuple batch, Py_ssize_t axis, opera
 cpdef tuple fault_word(gpu, operation, in_place=*)
 cpdef tuple pattern_of(indices)
 cpdef tuple pointer_of(gpu, View view, indices, axis)
+cpdef expression_apart(gpu, value, View target, size, own_buffers)

@@ -15,7 +15,7 @@ from ..._core.layout import Shape, Strides
 from ..._core.ops import Op, conversion
 from ..._core.signature import Signature
 from ..._core.values import Ramp, Scalar, Value, View
-from ..codegen.expression import Access, Form
+from ..codegen.expression import Access, Expression, Form
 from ..codegen.fusion import Fused, divisor, lay_out
 from ..context import Context
 
@@ -98,6 +98,15 @@ def pointer_of(gpu: Context, view: View, indices: Sequence[Index], axis: int) ->
     if len(arrays) == 1:
         return gpu_operand(arrays[0]), view.offset
     return addresses_of(gpu, indices, view.shape[axis:], view.strides[axis:], view.offset), 0
+
+
+def expression_apart(gpu: Context, value: Value | Scalar, target: View, size: int, own_buffers: int) -> Expression:
+    """`gpu.expression`, where no write to `target` changes it."""
+    fused = gpu.expression(value, size, own_buffers)
+    for buffer in fused.buffers:
+        if buffer.storage is target.storage and not isinstance(value, Scalar):
+            return gpu.expression(gpu.copy(value), size, own_buffers)
+    return fused
 
 
 class Frame(NamedTuple):

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..._core import dtypes
+from ..._core.bounds import check_fit
 from ..._core.dtypes import DType
 from ..._core.layout import Shape
 from ..._core.values import Node, Storage, Value, View
@@ -14,6 +15,7 @@ from ..codegen.expression import Form, result_dtype
 from ..codegen.fusion import divisor, lay_out
 from ..context import Context
 from ..runtime.kernel import Kernel
+from .addresses import expression_apart
 
 _THREADS = 256
 _TILE = 32 * _THREADS
@@ -93,13 +95,24 @@ def compacted(gpu: Context, marks: Marks, value: Value) -> View:
     out = gpu.empty((marks.total,), value.dtype)
     if marks.total:
         source = gpu.expression(value, value.size, 3)
-        kernel, parameters = gpu.plan(_plan_compaction, source.form, value.shape)
+        kernel, parameters = gpu.plan(_plan_compaction, source.form, value.shape, False)
         marks.launch(kernel, source.buffers, [out], *parameters, *source.offsets, *source.numbers)
     return out
 
 
 def compress(gpu: Context, mask: Value, value: Value) -> View:
     return compacted(gpu, _remembered_marks(gpu, mask), value)
+
+
+def expand(gpu: Context, line: View, mask: Value, value: Value) -> None:
+    marks = _remembered_marks(gpu, mask)
+    check_fit(value.shape, (marks.total,))
+    source = expression_apart(gpu, value, line, marks.total, 3)
+    kernel, parameters = gpu.plan(_plan_compaction, source.form, value.shape, True)
+    operand = (*parameters, *source.offsets, *source.numbers)
+    marks.launch(kernel, source.buffers, [line], line.offset, line.strides[0], *operand)
+    # The line may hold the mask, which was counted after this write had been.
+    line.storage.writes += 1
 
 
 def nonzero(gpu: Context, mask: Value, dtype: DType) -> list[Value]:
@@ -126,7 +139,9 @@ def _plan_marks(gpu: Context, form: Form, shape: Shape) -> Plan:
     return gpu.kernel("scan/mark", operand=fused), parameters
 
 
-def _plan_compaction(gpu: Context, form: Form, shape: Shape) -> Plan:
+def _plan_compaction(gpu: Context, form: Form, shape: Shape, expands: bool) -> Plan:
     fused, parameters = lay_out(form.steps, form.accesses, shape, (), range(len(shape)))
     turns = 2 if gpu.is_heavy(form.steps, _HEAVY) else 8
-    return gpu.kernel("scan/compact", T=result_dtype(form.steps), operand=fused, turns=turns), parameters
+    return gpu.kernel(
+        "scan/compact", T=result_dtype(form.steps), operand=fused, turns=turns, expands=expands
+    ), parameters

@@ -9,6 +9,7 @@ from ..._core.executor import Index
 from ..._core.layout import Shape, Strides
 from ..._core.values import Ramp, Value, View, size_of
 from ..codegen.expression import Form
+from ..codegen.fusion import divisor
 from ..context import Context
 from ..runtime.kernel import Kernel
 from .addresses import Frame, Pattern, check_known, fault_word, pattern_of, pointer_of
@@ -16,8 +17,8 @@ from .addresses import Frame, Pattern, check_known, fault_word, pattern_of, poin
 THREADS = 256
 # Past this cost an element's arithmetic hides its loads.
 _HEAVY = 60
-# Past this size, a source whose lines have this many tiles is read a few columns at a time.
-_CACHED_BYTES, _LONG_LINE_TILES = 1 << 22, 2
+# The threads that stay together in going across lines, and how many such runs a line needs for that.
+_RUN, _LONG_LINE_RUNS = 32, 8
 
 # A kernel, its workgroups and its layout's parameters.
 Plan = tuple[Kernel, int, tuple[int, ...]]
@@ -72,12 +73,18 @@ def _plan(
     nbytes = frame.joined * dtype.itemsize
     turns = 4 // nbytes if nbytes < 4 else turns_for(gpu, form, nbytes)
     options, parameters = frame.laid_out(form, frame.length)
-    kernel = gpu.kernel("indexing/gather", nbytes=nbytes, turns=turns, **options)
-    count, tile = frame.rows * frame.length, THREADS * turns
-    lines, pitch, extent = prod(batch), frame.length, prod(shape[axis : axis + len(pattern)])
-    if any(isinstance(each, Ramp) for each in pattern):
-        along = next(place for place, each in enumerate(pattern) if not isinstance(each, Ramp))
-        lines, pitch, extent = batch[along], prod(batch[along + 1 :]), shape[along]
-    if pitch >= _LONG_LINE_TILES * tile and extent * pitch * nbytes > _CACHED_BYTES:
-        return kernel, count // pitch * -(-pitch // tile), (lines, pitch, *parameters)
-    return kernel, -(-count // tile), (1, count, *parameters)
+    count, run = frame.rows * frame.length, _RUN * max(4 // nbytes, 1)
+    lines, pitch = _lines_of(pattern, batch)
+    across = lines > 1 and pitch >= _LONG_LINE_RUNS * run
+    if across:
+        runs = -(-pitch // run)
+        parameters = (*divisor(lines), *divisor(runs), pitch, count // pitch * runs, *parameters)
+        count = count // pitch * runs * run
+    kernel = gpu.kernel("indexing/gather", nbytes=nbytes, turns=turns, across=across, **options)
+    return kernel, -(-count // (THREADS * turns)), parameters
+
+
+def _lines_of(pattern: Pattern, batch: Shape) -> tuple[int, int]:
+    """For indices among ramps: their extent along their axis, and the elements of the axes after it."""
+    along = [axis for axis, each in enumerate(pattern) if not isinstance(each, Ramp)]
+    return (batch[along[0]], prod(batch[along[0] + 1 :])) if len(along) < len(pattern) else (1, 1)

@@ -16,10 +16,10 @@ from ..._core.elementwise import gpu_operand
 from ..._core.executor import Index
 from ..._core.layout import Shape, Strides
 from ..._core.values import Scalar, Value, View, size_of
-from ..codegen.expression import Expression, Form
+from ..codegen.expression import Form
 from ..codegen.fusion import divisor, lay_out
 from ..context import Context
-from .addresses import Frame, Pattern, check_known, fault_word, pattern_of, pointer_of, ramp_of
+from .addresses import Frame, Pattern, check_known, expression_apart, fault_word, pattern_of, pointer_of, ramp_of
 from .indexing import THREADS, Plan, report_only, turns_for
 
 # Every workgroup compares its own rows with up to this many.
@@ -68,7 +68,7 @@ def scatter(
         sources, source_layout, source_offsets = [view], (view.shape, view.strides, view.offset & 15), [view.offset]
         bits = []
     pointer, offset = pointer_of(gpu, target, indices, axis)
-    fused = _apart(gpu, pointer, target, size_of(batch))
+    fused = expression_apart(gpu, pointer, target, size_of(batch), 3)
     target_layout = target.shape, target.strides, target.offset & 15
     method, settling, (kernel, groups, parameters), slots, low = gpu.plan(
         _plan, fused.form, target.dtype, target_layout, source_layout, axis, pattern, batch, distinct
@@ -91,15 +91,6 @@ def scatter(
         settle.launch(settling_groups, buffers, lowest, *phases, *own, *operand)
     fault, code = fault_word(gpu, operation) if unchecked else (target, 0)
     kernel.launch(groups, [addresses, *sources, target, fault], *parameters, 0, 0, *source_offsets, code)
-
-
-def _apart(gpu: Context, pointer: Value | Scalar, target: View, size: int) -> Expression:
-    """The pointer flattened, where no write to `target` changes it."""
-    fused = gpu.expression(pointer, size, 3)
-    for buffer in fused.buffers:
-        if buffer.storage is target.storage and not isinstance(pointer, Scalar):
-            return gpu.expression(gpu.copy(pointer), size, 3)
-    return fused
 
 
 def _plan(

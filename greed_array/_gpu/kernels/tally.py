@@ -19,10 +19,12 @@ _THREADS = 256
 _HEAVY = 60
 # Enough workgroups to fill a large GPU. Each adds its own slots to the table, so more would cost.
 _WANTED_GROUPS = 1024
+# Down to this many, they are as few as gives each these terms for every word that it adds.
+_FEWEST_GROUPS, _TERMS_PER_WORD = 256, 8
 # The tiles that repay setting up a workgroup, and those that bound a thread's loop.
 _MIN_SPAN, _MAX_SPAN = 4, 512
 # A workgroup's slots come in these steps, up to a limit: the more it has, the fewer workgroups share a core.
-_SLOT_STEP, _MAX_SLOTS = 2048, 10240
+_SLOT_STEP, _MAX_SLOTS = 2048, 8192
 # For a table that they cannot hold.
 _CACHE_SLOTS = 1024
 # The logarithm of the most slots that one word gets: one for each bank of workgroup memory.
@@ -114,10 +116,10 @@ def words_of(least: int) -> tuple[int, int]:
     return least & 0xFFFFFFFF, least >> 32 & 0xFFFFFFFF
 
 
-def grid_for(size: int, tile: int) -> tuple[int, int]:
-    """The workgroups, and the tiles of each."""
-    tiles = -(-size // tile)
-    span = min(max(-(-tiles // _WANTED_GROUPS), _MIN_SPAN), _MAX_SPAN, tiles)
+def grid_for(size: int, tile: int, words: int = 1) -> tuple[int, int]:
+    """The workgroups, and the tiles of each. Each ends by adding as many `words` of its own to a table."""
+    tiles, groups = -(-size // tile), min(max(size // (_TERMS_PER_WORD * words), _FEWEST_GROUPS), _WANTED_GROUPS)
+    span = min(max(-(-tiles // groups), _MIN_SPAN), _MAX_SPAN, tiles)
     return -(-tiles // span), span
 
 
@@ -184,7 +186,7 @@ def _plan_tally(
         slots=slots if fits else _CACHE_SLOTS,
         turns=turns,
     )
-    groups, span = grid_for(prod(shape), turns * (_THREADS if fits else _THREADS // stage.pieces))
+    groups, span = grid_for(prod(shape), turns * (_THREADS if fits else _THREADS // stage.pieces), words if fits else 1)
     spread = min((slots // words).bit_length() - 1, _MAX_SPREAD) if fits else 0
     return kernel, groups, (prod(shape), span, bins, spread, *parameters)
 

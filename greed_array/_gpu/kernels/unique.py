@@ -82,6 +82,9 @@ def _present(gpu: Context, source: View, least: int, bins: int) -> Marks:
     operand = (*parameters, *fused.offsets, *fused.numbers, *words_of(least))
     gpu.runtime.stream.hold_next()
     kernel.launch(groups, [*fused.buffers, bits], size, span, -(-bins // 32), size > 2 * bins, *operand)
+    if tiles == 1:
+        # No kernel reads the count of the last tile.
+        return Marks(bits, counts, int(np.add.reduce(np.bitwise_count(gpu.download(bits)))))
     gpu.runtime.stream.hold_next()
     gpu.kernel("sets/census").launch(tiles, [bits, counts])
     return counted(gpu, bits, counts)

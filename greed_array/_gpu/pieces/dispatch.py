@@ -21,7 +21,7 @@ _SPLITTERS: dict[str, Callable[..., Any]] = {
         *(algebra.matmul, algebra.qr, algebra.svd),
         *(indexing.compress, indexing.nonzero, indexing.gather, indexing.scatter, indexing.combine, indexing.count),
         *(ordering.sort, ordering.argsort, ordering.select, ordering.partition, ordering.search, ordering.unique),
-        *(indexing.extremes, indexing.sums, ordering.contains),
+        *(indexing.expand, indexing.extremes, indexing.sums, ordering.contains),
     )
 }
 _TRANSFORMS = frozenset({"fft", "rfft", "irfft"})

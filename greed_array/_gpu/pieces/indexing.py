@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._core import dtypes, layout
-from ..._core.bounds import check_bounds
+from ..._core.bounds import check_bounds, check_fit
 from ..._core.deferred import defer
 from ..._core.dtypes import DType
 from ..._core.elementwise import widened
@@ -38,6 +38,12 @@ def compress(gpu: Context, mask: Value, value: Value) -> View:
     return joined(
         gpu, [undivided(gpu, masking.compress, part(mask, box), part(value, box)) for box in cuts], value.dtype
     )
+
+
+def expand(gpu: Context, line: View, mask: Value, value: Value) -> None:
+    (positions,) = nonzero(gpu, _reshaped(gpu, computed(gpu, mask), line.shape), dtypes.int32)
+    check_fit(value.shape, positions.shape)
+    scatter(gpu, line, [positions], value, "", distinct=True)
 
 
 def nonzero(gpu: Context, mask: Value, dtype: DType) -> list[Value]:

@@ -29,6 +29,7 @@ WRITES = {
     "an operator on a view": lambda ns, mask: mask[5:].__ixor__(True),
     "out": lambda ns, mask: ns.logical_not(mask, out=mask),
     "itself": lambda ns, mask: mask.__setitem__(mask, False),
+    "itself, by values": lambda ns, mask: mask.__setitem__(mask, ns.arange(int(mask.sum())) % 2 == 0),
     "indices": lambda ns, mask: mask.__setitem__(ns.arange(20), True),
     "at": lambda ns, mask: ns.logical_or.at(mask, ns.arange(20), True),
     "a sort": lambda ns, mask: mask.sort(),
@@ -61,3 +62,18 @@ def test_tiles_are_added_up_by_their_readers_or_beforehand(rng, monkeypatch, few
     truths = rng.random((2, 3, 2, 5, 4, 3, 50)) < 0.3
     for found, expected in zip(xp.nonzero(xp.asarray(truths)), np.nonzero(truths), strict=True):
         assert_same(found, expected)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "complex64"])
+@pytest.mark.parametrize("window", [..., np.s_[::-1, ::-2], np.s_[:, 1:]])
+def test_values_go_where_a_mask_holds(each_executor, rng, dtype, window):
+    data = sample(rng, (90, 102), dtype)
+    x, truths = xp.asarray(data), rng.random(data[window].shape) < 0.4
+    mask, count = xp.asarray(truths), np.count_nonzero(truths)
+    x[window][mask] = x.ravel()[:count]
+    data[window][truths] = data.ravel()[:count].copy()
+    assert_same(x, data)
+    with pytest.raises(ValueError, match="shape mismatch"):
+        x[window][mask] = xp.ones(count + 1, dtype=dtype)
+    x[x != x] = xp.ones(0, dtype=dtype)
+    assert_same(x, data)

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import greed_array as xp
-from greed_array._gpu.kernels import indexing
 from support import assert_same, host, sample
 
 
@@ -118,8 +117,7 @@ def test_an_array_may_index_and_fill_itself(rng, count):
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "float64"])
-def test_long_lines_are_gathered_a_few_columns_at_a_time(rng, monkeypatch, dtype):
-    monkeypatch.setattr(indexing, "_CACHED_BYTES", 0)
+def test_long_lines_are_gathered_a_few_columns_at_a_time(rng, dtype):
     data = sample(rng, (2, 5, 2051), dtype)
     x, rows, places = xp.asarray(data), rng.integers(0, 5, (3, 2)), rng.integers(0, 5, (2, 7, 2051))
     assert_same(x[:, xp.asarray(rows)], data[:, rows])

@@ -209,3 +209,12 @@ def test_a_histogram_with_weights(data, bins):
     )
     assert_same(found[0], expected[0])
     assert_same(xp.isin(xp.asarray(data), xp.asarray(data[0]), invert=True), ~np.isin(data, data[0]))
+
+
+def test_values_go_where_a_mask_holds(data):
+    x = xp.asarray(data)
+    x[x > 0] = x[x > 0][::-1]
+    data[data > 0] = data[data > 0][::-1]
+    assert_same(x, data)
+    with pytest.raises(ValueError, match="shape mismatch"):
+        x[x > 0] = x[0]
