@@ -1,7 +1,7 @@
 // Stores an expression into any layout. Neighbouring threads take neighbouring elements, and each thread starts
 // all of its loads before it stores. Any further results go to the row-major `sides`.
 
-struct Params { count: u32 }
+struct Params { {{ "first_group: u32, " if in_parts else "" }}count: u32 }
 
 # include "fused/operand.wgsl"
 
@@ -13,7 +13,7 @@ var<storage, read_write> side{{ loop.index0 }}: Elements<{{ dtype.name }}>;
 const WORKGROUP_SIZE = 256u;
 
 fn run(group: u32, thread: u32) {
-    let first = group * WORKGROUP_SIZE * {{ per_thread }}u + thread;
+    let first = {{ "(params.first_group + group)" if in_parts else "group" }} * WORKGROUP_SIZE * {{ per_thread }}u + thread;
     if first >= params.count {
         return;
     }

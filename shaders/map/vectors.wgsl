@@ -1,7 +1,7 @@
 // Stores an expression into a dense, aligned output. Each thread writes one vector. Any further results go to the
 // row-major `sides`, whose buffers are theirs alone.
 
-struct Params { count: u32 }
+struct Params { {{ "first_group: u32, " if in_parts else "" }}count: u32 }
 
 # include "fused/operand.wgsl"
 
@@ -13,7 +13,7 @@ var<storage, read_write> side{{ loop.index0 }}: Vectors<{{ dtype.name }}, {{ per
 const WORKGROUP_SIZE = 256u;
 
 fn run(group: u32, thread: u32) {
-    let first = (group * WORKGROUP_SIZE + thread) * {{ per_thread }}u;
+    let first = ({{ "(params.first_group + group)" if in_parts else "group" }} * WORKGROUP_SIZE + thread) * {{ per_thread }}u;
     if first >= params.count {
         return;
     }

@@ -3,8 +3,9 @@
 from ..._core.distance_terms import Term
 from ..._core.layout import Shape
 from ..._core.values import Value, View
+from ..codegen.watchdog import WORK_AT_ONCE
 from ..context import Context
-from .products.plans import WORK_AT_ONCE, cost_of
+from .products.plans import cost_of
 
 _THREADS = 256
 # The coordinates in one launch, which bounds a thread's loop.

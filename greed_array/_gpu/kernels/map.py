@@ -9,6 +9,7 @@ from ..._core.layout import Shape, Strides
 from ..._core.values import View
 from ..codegen.expression import OUTPUT, Access, Expression, Form, Step
 from ..codegen.fusion import lay_out, strides_of
+from ..codegen.watchdog import elements_at_once
 from ..context import Context
 from ..runtime.kernel import Kernel
 
@@ -18,15 +19,21 @@ _HEAVY = 120
 # Tiles pay when both the output's fast axis and an operand's are at least this long.
 _MIN_TILED_EXTENT = 12
 
-Plan = tuple[Kernel, int, tuple[int, ...]]
+# A kernel, its workgroups, its first parameters, and the workgroups in each launch if there have to be several.
+Plan = tuple[Kernel, int, tuple[int, ...], int]
 
 
 def run_map(gpu: Context, expression: Expression, target: View, sides: Sequence[View]) -> None:
-    kernel, groups, head = gpu.plan(
+    kernel, groups, head, at_once = gpu.plan(
         _plan, expression.form, target.dtype, target.shape, target.strides, target.offset & 3
     )
     views = [*expression.buffers, target, *sides]
-    kernel.launch_with(groups, views, [0, groups, *head, *expression.offsets, target.offset, *expression.numbers])
+    fields = [0, groups, *head, *expression.offsets, target.offset, *expression.numbers]
+    if not at_once:
+        kernel.launch_with(groups, views, fields)
+        return
+    for first in range(0, groups, at_once):
+        kernel.launch(min(at_once, groups - first), views, first, *fields[2:])
 
 
 def _plan(gpu: Context, form: Form, dtype: DType, shape: Shape, own: Strides, misalignment: int) -> Plan:
@@ -34,7 +41,10 @@ def _plan(gpu: Context, form: Form, dtype: DType, shape: Shape, own: Strides, mi
     sides = tuple(steps[position].dtype for position in form.results[1:])
     strides = strides_of(accesses, len(shape))
     order = layout.memory_order(strides[-1], range(len(shape)))
-    if not sides and (tiled := _plan_tiles(gpu, steps, accesses, strides, order)):
+    size = prod(shape)
+    parts = -(-size // elements_at_once(form, gpu.traits.native_float64))
+    # An expression that takes so long is not waiting for its loads, and gains nothing from tiles.
+    if not sides and parts <= 1 and (tiled := _plan_tiles(gpu, steps, accesses, strides, order)):
         return tiled
 
     if not sides:
@@ -58,9 +68,9 @@ def _plan(gpu: Context, form: Form, dtype: DType, shape: Shape, own: Strides, mi
         fused, parameters = lay_out(steps, accesses, shape, (), order)
     template = "map/vectors" if fused.width > 1 else "map/elements"
     operand = fused._replace(results=form.results)
-    kernel = gpu.kernel(template, T=dtype, operand=operand, per_thread=per_thread, sides=sides)
-    size = prod(shape)
-    return kernel, -(-size // (_THREADS * per_thread)), (size, *parameters)
+    kernel = gpu.kernel(template, T=dtype, operand=operand, per_thread=per_thread, sides=sides, in_parts=parts > 1)
+    groups = -(-size // (_THREADS * per_thread))
+    return kernel, groups, (size, *parameters), -(-groups // parts) if parts > 1 else 0
 
 
 def _with_short_axis_last(accesses: tuple[Access, ...], strides: list[Strides], order: list[int]) -> list[int]:
@@ -105,4 +115,4 @@ def _plan_tiles(
     fused, parameters = lay_out(steps, accesses, shape, outer, [fast])
     rows, columns = prod(shape) // shape[fast], shape[fast]
     kernel = gpu.kernel("map/tiles", T=dtype, operand=fused, tiled=tuple(tiled), side=side)
-    return kernel, -(-rows // side) * -(-columns // side), (rows, columns, *parameters)
+    return kernel, -(-rows // side) * -(-columns // side), (rows, columns, *parameters), 0

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import prod
 
 from ..._core.scheduling import MAX_WEIGHT
-from ..._core.values import Node, Storage
+from ..._core.values import Node, Storage, Value
 from . import graph
 
 # Reading an element from GPU memory, and from the cache, in the units of `Signature.cost`.
@@ -24,7 +24,7 @@ def fits(node: Node) -> bool:
     return is_one_piece(node) or node.holder is not None or 2 * node.weight > MAX_WEIGHT
 
 
-def is_one_piece(node: Node) -> bool:
+def is_one_piece(node: Value) -> bool:
     return node.size * node.dtype.itemsize <= node.device._gpu.piece_bytes
 
 

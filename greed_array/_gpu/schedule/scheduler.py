@@ -14,6 +14,7 @@ from ..._core.scheduling import MAX_SOURCES, MAX_WEIGHT
 from ..._core.settings import settings
 from ..._core.values import Node, Operand, Scalar, Storage, Value, View, row_major, size_of
 from ..codegen.expression import Expression
+from ..codegen.watchdog import elements_at_once
 from ..runtime.runtime import MAX_BYTES, Runtime
 from . import costs, graph, inlining
 from .backlog import Backlog
@@ -47,7 +48,13 @@ class Scheduler:
 
     def expression(self, value: Operand, size: int, own_buffers: int) -> Expression:
         """`value` flattened for a kernel over `size` elements that binds `own_buffers` besides."""
-        return self._flatten([value], size, self._gpu.traits.storage_buffers - own_buffers, False)
+        traits = self._gpu.traits
+        flat = self._flatten([value], size, traits.storage_buffers - own_buffers, False)
+        # Only the kernel that stores can share its work out among dispatches.
+        is_long = size > _ALWAYS_INLINE and size > elements_at_once(flat.form, traits.native_float64)
+        if is_long and isinstance(value, (Node, View)) and costs.is_one_piece(value):
+            return Expression([self._gpu.resident(value)])
+        return flat
 
     def _flatten(self, values: list[Operand], size: int, room: int, takes_sides: bool) -> Expression:
         """Stores the parts of `values` that are better read. Side results are added to them, or may be dropped."""

@@ -9,9 +9,10 @@ import numpy as np
 from ...._core import dtypes, memory
 from ...._core.dtypes import DType
 from ...._core.values import Value, View
+from ...codegen.watchdog import WORK_AT_ONCE
 from ...context import Context
 from ...runtime.kernel import Kernel
-from ..products.plans import WORK_AT_ONCE, cost_of
+from ..products.plans import cost_of
 from ..script import Member, Routine, Script
 
 # The bytes of a matrix that one thread can keep in registers.

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from ...._core import dtypes
 from ...._core.dtypes import DType
+from ...codegen.watchdog import WORK_AT_ONCE
 from ...context import Context
 from ...runtime.kernel import Kernel
-from .plans import WORK_AT_ONCE, Plan, Product, cost_of, is_soft_float, planned
+from .plans import Plan, Product, cost_of, is_soft_float, planned
 
 THREADS = 256
 # The threads that keep a large GPU's memory busy.

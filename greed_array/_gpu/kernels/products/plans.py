@@ -16,8 +16,6 @@ STORES, ADDS, SUBTRACTS = range(3)
 # The entries that are wanted: all, those from the diagonal up, or all of a product that is symmetric.
 WHOLE, UPPER, SYMMETRIC = range(3)
 
-# The float32 multiply-adds in one launch. A GPU a hundred times slower than the largest takes under a second.
-WORK_AT_ONCE = 1 << 37
 _NO_BATCH = ((1, 0, 0, 0),)
 
 

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ...._core import dtypes
 from ...._core.dtypes import DType
+from ...codegen.watchdog import WORK_AT_ONCE
 from ...context import Context
-from .plans import SYMMETRIC, WHOLE, WORK_AT_ONCE, Plan, Product, cost_of, planned
+from .plans import SYMMETRIC, WHOLE, Plan, Product, cost_of, planned
 
 
 class Tile(NamedTuple):

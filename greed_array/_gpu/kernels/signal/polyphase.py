@@ -3,8 +3,9 @@
 from ...._core import dtypes
 from ...._core.values import HostArray, Value, View
 from ...codegen.fusion import divisor
+from ...codegen.watchdog import WORK_AT_ONCE
 from ...context import Context
-from ..products.plans import WORK_AT_ONCE, cost_of
+from ..products.plans import cost_of
 
 _THREADS = 256
 # The taps that one thread takes in one dispatch.

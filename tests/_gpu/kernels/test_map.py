@@ -1,0 +1,48 @@
+"""A long elementwise job is shared out among dispatches, and keeps its bits."""
+
+import numpy as np
+import pytest
+
+import greed_array as xp
+from greed_array._gpu.codegen import watchdog
+from support import assert_same, counting, host
+
+
+def in_place(x):
+    y = xp.asarray(x, copy=True)
+    y[1:, ::2] = xp.exp(y[1:, ::2]) * 3
+    return y
+
+
+PROGRAMS = {
+    "vectors": lambda x: xp.exp(x),
+    "elements": lambda x: xp.sin(x) ** 3 + xp.tanh(x),
+    "packed": lambda x: xp.exp(x) > 1,
+    "transposed": lambda x: xp.exp(x.T) + x,
+    "in place": in_place,
+    "summed": lambda x: xp.sum(xp.exp(x), axis=0),
+    "summed through a view": lambda x: xp.sum(xp.exp(x).T[1:], axis=0),
+    "scanned": lambda x: xp.cumulative_sum(xp.exp(x), axis=1),
+}
+
+
+@pytest.fixture
+def forget():
+    def clear():
+        watchdog.elements_at_once.cache_clear()
+        xp.empty_cache()
+
+    yield clear
+    clear()
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_parts_give_the_bits_of_the_whole(rng, monkeypatch, forget, name):
+    x = xp.asarray(rng.standard_normal((301, 301), np.float32))
+    with counting() as whole:
+        wanted = host(PROGRAMS[name](x))
+    monkeypatch.setattr(watchdog, "WORK_AT_ONCE", 200_000)
+    forget()
+    with counting() as parts:
+        assert_same(PROGRAMS[name](x), wanted)
+    assert parts.dispatches >= whole.dispatches + 5
