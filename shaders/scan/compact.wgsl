@@ -10,27 +10,38 @@ struct Params { offset: u32, stride: i32 }
 
 var<storage, read_write> out: Elements<T>;
 
+// An element has one index among all that the mask covers, and one among those that it marks.
+fn load_element(among_all: u32, among_marked: u32) -> T {
+    return element(row(0u), {{ "among_marked" if expands else "among_all" }});
+}
+
+fn store_element(among_all: u32, among_marked: u32, value: T) {
+    out_store({{ "params.offset + among_all * bitcast<u32>(params.stride)" if expands else "among_marked" }}, value);
+}
+
 fn run(group: u32, thread: u32) {
     load_words(group, thread);
-    let start = row(0u);
+    if is_sparse() {
+        for (var word = words[thread]; word.x != 0u; word = vec2(word.x & (word.x - 1u), word.y + 1u)) {
+            let index = (group * WORKGROUP_SIZE + thread) * 32u + firstTrailingBit(word.x);
+            store_element(index, word.y, load_element(index, word.y));
+        }
+        return;
+    }
     let bit = 1u << (thread % 32u);
     for (var first = thread; first < 32u * WORKGROUP_SIZE; first += {{ turns }}u * WORKGROUP_SIZE) {
         # for turn in range(turns)
         let word{{ turn }} = words[first / 32u + {{ 8 * turn }}u];
-        let marked{{ turn }} = (group * 32u + {{ turn }}u) * WORKGROUP_SIZE + first;
-        let packed{{ turn }} = word{{ turn }}.y + countOneBits(word{{ turn }}.x & (bit - 1u));
+        let index{{ turn }} = (group * 32u + {{ turn }}u) * WORKGROUP_SIZE + first;
+        let rank{{ turn }} = word{{ turn }}.y + countOneBits(word{{ turn }}.x & (bit - 1u));
         var value{{ turn }} = T(0);
         if (word{{ turn }}.x & bit) != 0u {
-            value{{ turn }} = element(start, {{ "packed" if expands else "marked" }}{{ turn }});
+            value{{ turn }} = load_element(index{{ turn }}, rank{{ turn }});
         }
         # endfor
         # for turn in range(turns)
         if (word{{ turn }}.x & bit) != 0u {
-            # if expands
-            out_store(params.offset + marked{{ turn }} * bitcast<u32>(params.stride), value{{ turn }});
-            # else
-            out_store(packed{{ turn }}, value{{ turn }});
-            # endif
+            store_element(index{{ turn }}, rank{{ turn }}, value{{ turn }});
         }
         # endfor
     }

@@ -27,3 +27,6 @@ fn load_words(group: u32, thread: u32) {
     words[thread] = vec2(own, thread_sums[WORKGROUP_SIZE - 1u].y + through.x - countOneBits(own));
     workgroupBarrier();
 }
+
+// Whether so few of the loaded bits are set that each thread had better visit just those of its own word.
+fn is_sparse() -> bool { return thread_sums[WORKGROUP_SIZE - 1u].x <= 2u * WORKGROUP_SIZE; }

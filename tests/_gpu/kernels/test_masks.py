@@ -77,3 +77,14 @@ def test_values_go_where_a_mask_holds(each_executor, rng, dtype, window):
         x[window][mask] = xp.ones(count + 1, dtype=dtype)
     x[x != x] = xp.ones(0, dtype=dtype)
     assert_same(x, data)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float64"])
+def test_sparse_and_dense_tiles_in_one_mask(rng, dtype):
+    data = sample(rng, (5, 8200), dtype)
+    truths = rng.random(data.shape) < np.array([[0.01], [0.9], [0], [0.06], [0.07]])
+    x, mask = xp.asarray(data), xp.asarray(truths)
+    assert_same(xp.stack(xp.nonzero(mask)), np.stack(np.nonzero(truths)))
+    x[mask] = x[mask][::-1]
+    data[truths] = data[truths][::-1]
+    assert_same(x, data)
