@@ -101,32 +101,25 @@ fn take_step(matrix: u32, piece: u32, thread: u32, step: u32) {
     newer_reflector = reflector_start(matrix, step, 1u);
     newer_product = product_start(matrix, step, 1u);
 
-    // Memory is slow to answer, so each loop loads for several turns before it uses any. Spare turns repeat the last column.
     # if sides == 1
     var overlap = R(0);
-    for (var base = row; base < order; base += {{ turns }}u * WORKGROUP_SIZE) {
-        # for turn in range(turns)
-        {
-            let column = base + {{ turn }}u * WORKGROUP_SIZE + thread;
-            let term = T_multiply(reflectors_load(newer_reflector + order), reflectors_load(newer_reflector + min(column, order - 1u)));
-            let share = real_product(products_load(newer_product + min(column, order - 1u)), term);
-            overlap = R_quick_add(overlap, R_select(R(0), share, column < order));
+    for (var base = row; base < order; base += WORKGROUP_SIZE) {
+        let column = base + thread;
+        if column < order {
+            let term = T_multiply(reflectors_load(newer_reflector + order), reflectors_load(newer_reflector + column));
+            overlap = R_quick_add(overlap, real_product(products_load(newer_product + column), term));
         }
-        # endfor
     }
     correction = R_multiply(total(thread, overlap), R(-0.5));
     # endif
 
     let own_terms = row_terms(row);
     var squares = R(0);
-    for (var base = pivot; base < order; base += {{ turns }}u * WORKGROUP_SIZE) {
-        # for turn in range(turns)
-        {
-            let column = base + {{ turn }}u * WORKGROUP_SIZE + thread;
-            let entry = updated(work_load(row_start + min(column, order - 1u)), own_terms, column_terms(min(column, order - 1u)));
-            squares = R_quick_add(squares, R_select(R(0), squared(entry), column < order));
+    for (var base = pivot; base < order; base += WORKGROUP_SIZE) {
+        let column = base + thread;
+        if column < order {
+            squares = R_quick_add(squares, squared(updated(work_load(row_start + column), own_terms, column_terms(column))));
         }
-        # endfor
     }
     let lead_column = min(pivot, order - 1u);
     let lead = T_conj(updated(work_load(row_start + lead_column), own_terms, column_terms(lead_column)));
@@ -153,30 +146,26 @@ fn take_step(matrix: u32, piece: u32, thread: u32, step: u32) {
         let terms{{ i }} = row_terms(row{{ i }});
         var sum{{ i }} = T(0);
         # endfor
-        for (var first_column = pivot; first_column < order; first_column += {{ turns }}u * lanes) {
-            # for turn in range(turns)
-            let column{{ turn }} = min(first_column + {{ turn }}u * lanes + lane, order - 1u);
-            # for i in range(rows)
-            let old{{ turn }}_{{ i }} = work_load(start + row{{ i }} * order + column{{ turn }});
-            # endfor
-            let column_terms{{ turn }} = column_terms(column{{ turn }});
-            let unscaled{{ turn }} = T_conj(updated(work_load(row_start + column{{ turn }}), own_terms, column_terms{{ turn }}));
-            # endfor
-            # for turn in range(turns)
-            if first_column + {{ turn }}u * lanes + lane < order && first < max(order, row + 2u) {
-                let reflector = T_select(T_multiply(unscaled{{ turn }}, found.scale), T(1), column{{ turn }} == pivot);
+        for (var first_column = pivot; first_column < order; first_column += lanes) {
+            let column = first_column + lane;
+            if column < order && first < max(order, row + 2u) {
+                # for i in range(rows)
+                let old{{ i }} = work_load(start + row{{ i }} * order + column);
+                # endfor
+                let terms = column_terms(column);
+                let unscaled = T_conj(updated(work_load(row_start + column), own_terms, terms));
+                let reflector = T_select(T_multiply(unscaled, found.scale), T(1), column == pivot);
                 if first == row + 1u {
-                    reflectors_store(own_reflector + column{{ turn }}, reflector);
+                    reflectors_store(own_reflector + column, reflector);
                 }
                 # for i in range(rows)
                 if first + {{ i }}u < order {
-                    let entry = updated(old{{ turn }}_{{ i }}, terms{{ i }}, column_terms{{ turn }});
-                    work_store(start + row{{ i }} * order + column{{ turn }}, entry);
+                    let entry = updated(old{{ i }}, terms{{ i }}, terms);
+                    work_store(start + row{{ i }} * order + column, entry);
                     sum{{ i }} = T_fma(entry, reflector, sum{{ i }});
                 }
                 # endfor
             }
-            # endfor
         }
         # for i in range(rows)
         sums[{{ i }}u * WORKGROUP_SIZE + thread] = sum{{ i }};

@@ -48,8 +48,7 @@ def condense(script: Script, work: View) -> tuple[View, View]:
     each = _corner_side(gpu, dtype, span)
     end = sides * order if sides > 1 else max(order - each * span, 0)
     buffers = [work, reflectors, zeros(script, (count, 3, order), dtype) if end else work, band]
-    turns = min(max(register_entries(gpu, dtype) // (2 * _ROWS), 1), _COLUMNS_EACH)
-    kernel = gpu.kernel("spectra/condense", T=dtype, sides=sides, threads=threads, rows=_ROWS, turns=turns)
+    kernel = gpu.kernel("spectra/condense", T=dtype, sides=sides, threads=threads, rows=_ROWS)
     for step, steps, pieces, lanes in _schedule(count, sides, order, end, threads):
         script.launch(kernel, count * pieces, buffers, step, order, height, steps, pieces, lanes)
     if sides == 1:
