@@ -231,6 +231,7 @@ CHECKS = [
     Check("linalg", "small Cholesky factors", _cholesky, [(50, 7, 7)], _INEXACT),
     Check("linalg", "a large Cholesky factor", _cholesky, [(200, 200)], _INEXACT),
     Check("linalg", "small systems", _solve, [(50, 7, 7), (50, 7, 2)], _INEXACT),
+    Check("linalg", "small systems with many sides", _solve, [(9, 7, 7), (9, 7, 40)], _INEXACT),
     Check("linalg", "a large system", _solve, [(200, 200), (200, 3)], _INEXACT),
     Check("linalg", "a determinant", lambda xp, a: tuple(xp.linalg.slogdet(_dominant(xp, a))), [(3, 40, 40)], _INEXACT),
     Check("linalg", "a tall QR", _qr, [(3001, 40)], _INEXACT),

@@ -5,7 +5,7 @@ import pytest
 
 import greed_array as xp
 from greed_array._core.settings import OPTIONAL_FEATURES
-from greed_array._gpu.kernels.linalg import blocks
+from greed_array._gpu.kernels.linalg import blocks, triangular
 from matrices import (
     adjoint,
     at_the_ends,
@@ -240,6 +240,17 @@ def test_the_register_blocks_of_hardware_adapters(rng, monkeypatch):
         check_qr(tall, xp.linalg.qr(xp.asarray(tall)))
     finally:
         xp.empty_cache()
+
+
+@pytest.mark.parametrize("dtype, order", [("float32", 19), ("float32", 150), ("float64", 41), ("complex128", 45)])
+def test_many_sides_in_the_registers_of_hardware_adapters(rng, monkeypatch, dtype, order):
+    a, b = regular(rng, order, dtype)[:2], sample(rng, (2, order, 67), dtype)
+    with monkeypatch.context() as patch:
+        patch.setattr(triangular, "register_entries", lambda gpu, dtype, nbytes: nbytes // dtype.itemsize)
+        solution = xp.linalg.solve(xp.asarray(a), xp.asarray(b))
+    check_solution(a, b, solution)
+    xp.empty_cache()
+    assert_same(xp.linalg.solve(xp.asarray(a), xp.asarray(b)), host(solution))
 
 
 def test_emulated_float64_without_optional_features(rng):

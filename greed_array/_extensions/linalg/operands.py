@@ -12,8 +12,8 @@ from ..._core.values import Value
 
 # One LAPACK call from NumPy takes as long as this many elementwise additions.
 _CALL_WORK = 2000
-# A factorisation on the GPU waits for each column in turn, so an element of a matrix counts for little.
-_ELEMENT_WORK = 4
+# The GPU waits for each column in turn, so an element of one matrix counts for little. Further ones add no waits.
+_ELEMENT_WORK, _FURTHER_ELEMENT_WORK = 4, 12
 # LAPACK does this many multiply-adds in the time of one elementwise addition. NumPy calls it in double precision.
 _LAPACK_SPEEDUP = 8
 # LAPACK's time for a matrix of m x n, over m n min(m, n), in the multiply-adds of its LU.
@@ -41,7 +41,9 @@ def matrices_of(value: Value, operation: str, square: bool = False) -> Value:
 def executor_for(matrices: Value, *others: Value, effort: float = LU_EFFORT) -> Executor:
     """Where to factorise `matrices`, and to solve for the right sides in `others`."""
     size = max(value.size for value in (matrices, *others))
-    passes = _ELEMENT_WORK * size + _CALL_WORK * (prod(matrices.shape[:-2]) - 1)
+    count = prod(matrices.shape[:-2])
+    first = size / max(count, 1)
+    passes = _ELEMENT_WORK * first + (_CALL_WORK + _FURTHER_ELEMENT_WORK * first) * (count - 1)
     multiply_adds = matrices.size * (effort * min(matrices.shape[-2:]) + sum(sides.shape[-1] for sides in others))
     arithmetic = multiply_adds * (4 if matrices.dtype.kind == "c" else 1) / _LAPACK_SPEEDUP
     return placement.executor_for_factorisation(max(passes, arithmetic), matrices, *others)

@@ -106,6 +106,7 @@ def _unscaled(value: Value) -> tuple[Value, tuple[float, ...]]:
     """A deferred `number * matrix` as the matrix and the number, if the matrix is laid out as that value would be."""
     if type(value) is Node and value.stored is None and value.signature.op is _MULTIPLY and value.dtype.kind == "f":
         for matrix, number in (value.args, value.args[::-1]):
+            matrix = (type(matrix) is Node and matrix.stored) or matrix
             if type(matrix) is View and type(number) is Scalar and matrix.shape == value.shape and matrix.is_contiguous:
                 return matrix, (number.number.real,)
     return value, ()

@@ -165,8 +165,9 @@ def test_mismatched_shapes_are_named():
 @pytest.mark.parametrize("scale", [0.3, np.inf])
 def test_a_scaled_matrix_is_not_stored_for_a_vector_and_gives_the_same_bits(rng, shape, scale):
     a, right, left = (xp.asarray(rng.random(each, "float32") + 1) for each in (shape, shape[1], shape[0]))
+    a = a.copy()
     stored = scale * a
-    xp.synchronize(stored)
+    xp.synchronize(a, stored)
     for product in (lambda matrix: matrix @ right, lambda matrix: left @ matrix):
         with counting() as plain:
             want = host(product(stored))

@@ -15,33 +15,35 @@ from .copies import adjoint, flip
 
 _THREADS = 256
 _MAX_WIDTH = 64
-# The most that a thread holds of a column. A tile of float64 as wide as `_MAX_WIDTH` needs this much.
-_COLUMN_BYTES = 512
-# Every thread adds up all the teams' partial sums.
-_MAX_TEAMS = 16
-_MAX_WORKGROUP_BYTES = 1 << 15
+# The most that a thread holds. A tile of float64 as wide as `_MAX_WIDTH` needs this much.
+_THREAD_BYTES, _THREAD_ENTRIES = 512, 64
+# One thread adds up all the teams' shares of a column.
+_MAX_TEAMS = 32
+_MAX_LINES = 64
+# A value for each column of a workgroup takes at most this.
+_KEEPER_BYTES = 2048
 
 
 class _Tiling(NamedTuple):
     """The options of shaders/linalg/tile.wgsl, and how a workgroup is shared out."""
 
-    each: int
-    lines: int
+    options: dict[str, int]
+    height: int
+    lanes: int
     teams: int
     slots: int
 
-    @property
-    def height(self) -> int:
-        return self.teams * self.each
-
 
 def _tiling(gpu: Context, dtype: DType, rows: int, columns: int) -> _Tiling:
-    each = min(8 if columns <= 8 else 32 if columns <= 32 else 64, register_entries(gpu, dtype, _COLUMN_BYTES))
-    room = min(gpu.traits.workgroup_bytes, _MAX_WORKGROUP_BYTES) - 2 * _THREADS * dtype.itemsize
-    lines = min(room // (2 * (each * dtype.itemsize + 16)), 4 * _THREADS // each)
-    held = min(_THREADS // columns, lines)
+    entries = min(register_entries(gpu, dtype, _THREAD_BYTES), _THREAD_ENTRIES)
+    wide = 4 if entries == _THREAD_ENTRIES else 2
+    each, lanes, keepers = entries // wide, -(-columns // wide), min(_KEEPER_BYTES // dtype.itemsize, _THREADS)
+    room = gpu.traits.workgroup_bytes - (wide * (_THREADS + 16) + 2 * keepers) * dtype.itemsize
+    lines = min(room // (each * dtype.itemsize + 16), _MAX_LINES)
+    held = min(_THREADS // lanes, lines)
     teams = min(-(-rows // each), held, _MAX_TEAMS)
-    return _Tiling(each, lines, teams, held // teams)
+    options = {"threads": _THREADS, "each": each, "wide": wide, "lines": lines, "keepers": keepers}
+    return _Tiling(options, teams * each, lanes, teams, min(held // teams, keepers // columns))
 
 
 def panel_width(gpu: Context, dtype: DType) -> int:
@@ -60,14 +62,15 @@ def _launch(script: Script, template: str, v: View, top: View, third: View, colu
     gpu, (count, rows, reflectors) = script.gpu, v.shape
     tiling = gpu.plan(_tiling, v.dtype, rows, columns)
     tiles = -(-rows // tiling.height)
-    kernel = gpu.kernel(template, T=v.dtype, threads=_THREADS, each=tiling.each, lines=tiling.lines)
+    kernel = gpu.kernel(template, T=v.dtype, **tiling.options)
     launch_in_parts(
         script,
         kernel,
         -(-count * tiles // tiling.slots),
-        2 * _THREADS * tiling.each * reflectors,
+        2 * tiling.slots * tiling.height * columns * reflectors,
         [v, top, third],
-        *(rows, columns, min(rows, reflectors), tiling.height, tiling.teams, tiling.slots, tiles, count * tiles),
+        *(rows, columns, min(rows, reflectors), tiling.height, tiling.lanes, tiling.teams, tiling.slots),
+        *(tiles, count * tiles),
         *(v.offset, *v.strides[:2], top.offset, *top.strides[:2]),
         *own,
     )

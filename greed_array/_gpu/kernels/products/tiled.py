@@ -35,7 +35,7 @@ class Tile(NamedTuple):
 # Each tile's speed on a large product, relative to the best.
 TILES = {
     Tile(16, 16, 8, 8, 8): 1.0,
-    Tile(16, 8, 8, 8, 8): 0.9,
+    Tile(16, 8, 8, 8, 8): 0.94,
     Tile(16, 16, 8, 4, 8): 0.95,
     Tile(16, 16, 4, 4): 0.85,
     Tile(8, 8, 4, 4, 8): 0.68,
@@ -48,6 +48,8 @@ _UPDATE_TILES = (Tile(16, 16, 8, 8, 8), Tile(16, 16, 4, 4), Tile(32, 4, 4, 4), T
 # Bounds a thread's loop, and with it the rounding error and the time of one workgroup.
 _MAX_CHUNK = 1 << 14
 _MIN_CHUNK = 64
+# From here on a small tile gains more from long runs of memory than it loses by a padded slice.
+_LONG_DEPTH = 256
 # A direct product may be the quicker if any extent is up to this.
 _MOST_DIRECT = 16
 # Loading whole vectors gains a few percent, but scatters the stores, and takes a kernel of its own.
@@ -62,8 +64,10 @@ _DIRECT_MULTIPLY_ADDS_A_CYCLE = 10
 _BYTES_A_CYCLE = 1200
 _LAUNCH_CYCLES = 8000
 # What a step along K waits for its operands, and how many steps it takes to start and store a tile.
-_STEP_LATENCY = 20
+_STEP_LATENCY = 14
 _STEPS_OF_THE_ENDS = 15
+# A core with fewer threads than this is no sooner done.
+_BUSY_THREADS = 160
 
 
 def plan_tiled(
@@ -75,6 +79,8 @@ def plan_tiled(
     tile, splits = _choose_tile(gpu, dtype, product, triangle, may_split)
     if tile is None:
         return None
+    if tile.threads < _BUSY_THREADS and tile.rows_each <= 4 and product.depth >= _LONG_DEPTH:
+        tile = tile._replace(depth=16)
     while 2 * tile.depth * ((tile.rows + tile.columns) * dtype.itemsize + 64) > gpu.traits.workgroup_bytes:
         tile = tile._replace(depth=tile.depth // 2)
     if triangle == SYMMETRIC and tile.rows != tile.columns:
@@ -150,9 +156,10 @@ def _choose_tile(
             tiles -= product.matrices * diagonal * (diagonal - 1) // 2
         width = dtype.itemsize // (2 if dtype.kind == "c" else 4)
         step = tile.rows * tile.columns * width / (_MULTIPLY_ADDS_A_CYCLE * TILES[tile])
-        for splits in sorted({1} | {min(max(waves * _CORES // tiles, 1), most) for waves in (1, 2, 4, 8)}):
+        for splits in sorted({1} | {min(max(each * _CORES // tiles, 1), most) for each in (1, 2, 4, 8)}):
             steps = -(-depth // (splits * tile.depth)) * tile.depth + _STEPS_OF_THE_ENDS
-            cycles = hypot((-(-tiles * splits // _CORES) * step + _STEP_LATENCY) * steps, moving)
+            waves = max(-(-tiles * splits // _CORES), _BUSY_THREADS / tile.threads)
+            cycles = hypot((waves * step + _STEP_LATENCY) * steps, moving)
             if splits > 1:
                 cycles += _LAUNCH_CYCLES + 1.5 * splits * out_bytes / _BYTES_A_CYCLE
             choices.append((cycles, tile, splits))
