@@ -16,7 +16,7 @@ Record = dict[str, Any]
 
 _MOST_REPEATS = 25
 # Compiles are lost in a first call as long as this, so it stands for the later ones.
-_LONG_CALL_SECONDS = 1.5
+_LONG_CALL_SECONDS = 2.5
 
 
 class _Timer:

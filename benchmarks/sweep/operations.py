@@ -77,8 +77,9 @@ def indexing(draw: Draw, name: str) -> Drawn:
     draw.choose(["bool"] if name == "nonzero" else ANY)
     x = draw.operand(layouts=_CONTIGUOUS) if name == "nonzero" else draw.operand()
     if name in ("mask", "nonzero"):
-        mask = Noise(draw.shape, "bool", shift=draw.noted("share", draw.one_of([0.02, 0.5, 0.9])) - 0.5)
-        return (lambda xp, x, mask: x[mask], [x, mask]) if name == "mask" else (lambda xp, m: xp.nonzero(m), [mask])
+        # Each call makes its mask, since we remember what we have learnt of one that is used again.
+        rest = Noise(draw.shape, "bool", shift=0.5 - draw.noted("share", draw.one_of([0.02, 0.5, 0.9])))
+        return (lambda xp, x, rest: x[~rest], [x, rest]) if name == "mask" else (lambda xp, m: xp.nonzero(~m), [rest])
     if name == "scatter":
         rows = np.random.default_rng(0).permutation(draw.shape[0])
         return _scatter, [Noise(draw.shape, draw.dtype), rows, x]

@@ -2,10 +2,11 @@
 cimport cython
 from .._core cimport memory
 from .._core.elementwise cimport applied
-from .._core.values cimport ArrayBase, Node, View
+from .._core.values cimport ArrayBase, Node, Scalar, View
 from .._ops cimport operators
 
-cdef object ref, _new
+cdef type _Array
+cdef object ref, _DOUBLE
 cdef frozenset _BASIC_INDICES, NUMBER_TYPES
 
 @cython.locals(array=ArrayBase, node=Node)

@@ -12,11 +12,12 @@ import numpy as np
 
 from .._core import elementwise, memory, placement
 from .._core.device import Device
-from .._core.dtypes import NUMBER_TYPES, DType
+from .._core.dtypes import NUMBER_TYPES, DType, float64
 from .._core.elementwise import applied
 from .._core.layout import Shape
 from .._core.ops import OPS
-from .._core.values import ArrayBase, Node, Value
+from .._core.settings import settings
+from .._core.values import ArrayBase, Node, Scalar, Value
 from .._ops import indexing, operators, products
 from .._ops.conversion import assigned_value, moved, note_owner, operands_of, values_of, view_of
 from .._ops.devices import resolve_device
@@ -27,14 +28,14 @@ from .protocols import ForeignProtocols
 
 _INTEGERS = frozenset({int, *(np.dtype(code).type for code in np.typecodes["AllInteger"])})
 _BASIC_INDICES = _INTEGERS | {slice, NoneType, EllipsisType}
-_new = ArrayBase.__new__
+_DOUBLE = np.float64
 
 Operator: TypeAlias = Callable[["Array", Any], "Array"]
 
 
 def wrap(value: Value) -> Array:
     """The array of a value. A deferred value belongs to one array only, or writes to the two would not be shared."""
-    array = _new(Array)
+    array = _Array.__new__(_Array)
     array._value = value
     if type(value) is Node:
         node = value
@@ -78,6 +79,8 @@ def _forward(name: str) -> Operator:
     def method(self: Array, other: Any, /) -> Array:
         if type(other) is Array:
             other = other._value
+        elif is_plain and type(other) is _DOUBLE and settings.float64:
+            other = Scalar(float(other), float64)
         elif type(other) not in NUMBER_TYPES and (other := _operand(self, other)) is NotImplemented:
             return NotImplemented  # type: ignore[no-any-return]
         return wrap(applied(op, (self._value, other)) if is_plain else operators.binary(op, self._value, other))
@@ -289,3 +292,7 @@ class Array(NdarrayMethods, ForeignProtocols):
             raise TypeError(f"cannot store a {product.dtype} product in place in an array of {self.dtype}")
         self[...] = product
         return self
+
+
+# A name that compiled code can give a C type to.
+_Array = Array

@@ -12,7 +12,8 @@ from .._core.dtypes import NUMBER_TYPES, DType
 from .._core.elementwise import apply, as_dtype, full
 from .._core.layout import Axes
 from .._core.ops import OPS
-from .._core.values import Node
+from .._core.settings import settings
+from .._core.values import Node, Scalar
 from .._ops import operators
 from .._ops.conversion import operands_for, operands_of, value_of
 from .._ops.outputs import check_cast
@@ -57,6 +58,7 @@ class ufunc:
         self._op = None if compute else OPS[name]
         evaluate: Callable[..., Any] = operators.evaluator(self._op) if self._op and self.nin == 2 else apply
         self._compute: Callable[..., Any] = compute or partial(evaluate, self._op)
+        self._is_plain = compute is None and evaluate is apply
 
     @property
     def nargs(self) -> int:
@@ -217,4 +219,6 @@ class BinaryUfunc(ufunc):
                 return wrap(self._compute(x1._value, x2))
         elif type(x2) is Array and type(x1) in NUMBER_TYPES:
             return wrap(self._compute(x1, x2._value))
+        elif type(x2) is Array and type(x1) is np.float64 and self._is_plain and settings.float64:
+            return wrap(self._compute(Scalar(float(x1), dtypes.float64), x2._value))
         return wrap(self._compute(*operands_of(x1, x2)))

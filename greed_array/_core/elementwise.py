@@ -19,7 +19,7 @@ def apply(op: Op, *operands: Any) -> Value:
 
 
 def applied(op: Op, operands: tuple[Any, ...]) -> Value:
-    """`apply`, which compiled code can call directly."""
+    """`apply`, which compiled code can call directly. A floating `Scalar` promotes as an array does."""
     types: tuple[Any, ...] = (settings.default_float,)
     device: Any = None
     shape: Shape = ()
@@ -42,7 +42,7 @@ def applied(op: Op, operands: tuple[Any, ...]) -> Value:
             node, on_gpu = operand, True
             own_device, own_shape, dtype = node.device, node.shape, node.dtype
         else:
-            types += (type(operand),)
+            types += (operand.dtype if type(operand) is Scalar else type(operand),)
             continue
         types += (dtype,)
         if device is None:
@@ -67,7 +67,7 @@ def applied(op: Op, operands: tuple[Any, ...]) -> Value:
     for operand in operands:
         dtype = inputs[len(args)]
         if type(operand) is not View and type(operand) is not Node:
-            operand = Scalar(coerce(operand, dtype), dtype)
+            operand = Scalar(coerce(operand.number if type(operand) is Scalar else operand, dtype), dtype)
         else:
             if on_host:
                 operand = gpu_operand(operand)

@@ -266,7 +266,7 @@ class Scalar:
     """A number in an expression, as `dtypes.coerce` gives it. Kernels receive it as a parameter."""
 
     __slots__ = ("dtype", "number")
-    shape: Shape = ()
+    shape = ()
 
     def __init__(self, number: Number, dtype: DType) -> None:
         self.number = number

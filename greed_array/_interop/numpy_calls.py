@@ -46,7 +46,7 @@ def run_ufunc(array: Array, ufunc: np.ufunc, method: str, inputs: tuple[Any, ...
     """`ufunc.method(*inputs, **kwargs)`, as the `__array_ufunc__` of `array` receives it."""
     written = inputs[:1] if method == "at" else kwargs.get("out", ())
     for each in inputs + written:
-        if type(each) is not Array and _takes_precedence(each):
+        if type(each) is not Array and type(each) is not np.float64 and _takes_precedence(each):
             dask_hooks.register_chunk_type()
             return NotImplemented
     ours = counterpart(ufunc)

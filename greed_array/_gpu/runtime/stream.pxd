@@ -6,6 +6,7 @@ from ..._core.locking cimport Lock
 cdef Lock lock
 cdef Tally tally
 cdef long long _MAX_GRID_WIDTH, _BATCH_DISPATCHES, _BATCH_BYTES, _MAX_DOUBLINGS, _MOST_POSTED
+cdef long long _POSTED_DISPATCHES, _QUICK_DISPATCH_BYTES
 
 @cython.final
 cdef class Stream:
@@ -19,7 +20,7 @@ cdef class Stream:
     cdef Py_ssize_t _max_in_flight
     cdef bint _holds_next
 
-    @cython.locals(height=cython.longlong, count=Py_ssize_t, in_flight=Py_ssize_t, is_ripe=bint)
+    @cython.locals(height=cython.longlong, count=Py_ssize_t, in_flight=Py_ssize_t, is_due=bint, is_quick=bint)
     cpdef dispatch(self, pipeline, group, bytes parameters, bint immediate, long long groups, long long traffic)
     @cython.locals(count=Py_ssize_t)
     cdef bint _leaves_to_courier(self) except -1

@@ -19,8 +19,10 @@ _BATCH_DISPATCHES = 48
 _BATCH_BYTES = 1 << 26
 # The first batch after a wait goes soon, to start the GPU. While that has work, each may be twice as large as the last.
 _MAX_DOUBLINGS = 4
-# A batch of this size is worth handing to the courier, whose time is free. It takes no more than the last number.
-_POSTED_DISPATCHES, _POSTED_BYTES, _MOST_POSTED = 6, 1 << 25, 256
+# The courier's time is free, so it gets a few dispatches at a time if the GPU would otherwise wait for them: if each
+# moves less than this. Each submit leaves a gap of microseconds on the GPU.
+_POSTED_DISPATCHES, _QUICK_DISPATCH_BYTES = 3, 1 << 26
+_MOST_POSTED = 256
 # Encoding more than this ahead would outlast a short wait.
 _MOST_ENCODED_AHEAD = 8
 # A program that never reads waits for the device after this many submits.
@@ -73,10 +75,12 @@ class Stream:
             self._holds_next = False
             return
         count, in_flight = len(self._recorded), self.batch - self._finished
-        is_ripe = count >= _POSTED_DISPATCHES or (in_flight > 0 and self._traffic >= _POSTED_BYTES)
-        if is_ripe and self._courier is not None and self._leaves_to_courier():
+        is_due = count >= _BATCH_DISPATCHES or self._traffic >= _BATCH_BYTES << min(in_flight, _MAX_DOUBLINGS)
+        is_quick = count >= _POSTED_DISPATCHES and self._traffic < count * _QUICK_DISPATCH_BYTES
+        # A round's first large kernel has probably been encoded ahead.
+        if self._courier is not None and (is_quick or (is_due and in_flight)) and self._leaves_to_courier():
             return
-        if count >= _BATCH_DISPATCHES or self._traffic >= _BATCH_BYTES << min(in_flight, _MAX_DOUBLINGS):
+        if is_due:
             self.flush()
 
     def _leaves_to_courier(self) -> bool:

@@ -1,10 +1,9 @@
 """The scheduler's rules of thumb for which deferred values to store. A wrong guess costs time, and never a bit."""
 
 from collections.abc import Iterable
-from math import prod
 
 from ..._core.scheduling import MAX_WEIGHT
-from ..._core.values import Node, Storage, Value
+from ..._core.values import Node, Storage, Value, size_of
 from . import graph
 
 # Reading an element from GPU memory, and from the cache, in the units of `Signature.cost`.
@@ -33,11 +32,16 @@ def worth_storing(node: Node, broadcast: bool = False, times: int = 1) -> bool:
     if not fits(node):
         return False
     nodes, views = graph.members(node)
-    cost = sum(each.signature.cost for each in nodes)
+    cost = 0
+    for each in nodes:
+        cost += each.signature.cost
     if broadcast:
         return cost > (_BROADCAST_COST if node.size > 1 else _SCALAR_COST)
     # Shifted views of one storage, as in a stencil, share their reads from memory but not their loads.
-    widths = {id(view.storage): view.dtype.itemsize for view in views if prod(view.shape) >= node.size}
+    widths = {}
+    for view in views:
+        if size_of(view.shape) >= node.size:
+            widths[view.storage] = view.dtype.itemsize
     cost += _LOAD_COST * (len(views) - len(widths))
     return times * cost + _READ_COST * sum(widths.values()) // 4 > 3 * _READ_COST * max(node.dtype.itemsize, 4) // 4
 
@@ -56,13 +60,13 @@ def loop_state(nodes: Iterable[Node]) -> list[Node]:
     """Among nodes that come after their operands, the arrays that have taken the place of superseded ones."""
     heirs, state = set(), []
     for node in nodes:
-        if any(
-            type(arg) is Node and arg.shape == node.shape and (arg in heirs or is_superseded(arg)) for arg in node.args
-        ):
-            if node.is_held:
-                state.append(node)
-            else:
-                heirs.add(node)
+        for arg in node.args:
+            if type(arg) is Node and arg.shape == node.shape and (arg in heirs or is_superseded(arg)):
+                if node.is_held:
+                    state.append(node)
+                else:
+                    heirs.add(node)
+                break
     return state
 
 

@@ -14,3 +14,6 @@ cpdef list waiting(readers)
 cpdef bint reads(Node node, View target) except -1
 @cython.locals(buffer=View)
 cpdef bint in_doubt(Expression expression) except -1
+@cython.locals(node=Node, consumer=Node)
+cpdef list last_consumers(list nodes)
+cdef Node _copy_into(dict copies, Node node, source)

@@ -51,8 +51,8 @@ def members(root: Node) -> tuple[list[Node], set[View]]:
 def measure(root: Node) -> None:
     """Replaces a node's running bounds, which count a shared value twice, by exact ones."""
     nodes, views = members(root)
-    root.weight = sum(node.signature.weight for node in nodes)
-    root.sources = frozenset(id(view.storage) for view in views)
+    root.weight = sum([node.signature.weight for node in nodes])
+    root.sources = frozenset([id(view.storage) for view in views])
 
 
 def waiting(readers: Iterable[ref[Node]]) -> list[Node]:
@@ -75,6 +75,8 @@ def in_doubt(expression: Expression) -> bool:
 
 def last_consumers(nodes: list[Node]) -> list[Node]:
     """The deferred values that follow from `nodes`, and from which no other follows."""
+    if not nodes:
+        return nodes
     found, seen, last = list(dict.fromkeys(nodes)), set(nodes), []
     for node in found:
         consumers = waiting(node.readers)
@@ -144,9 +146,10 @@ def private_copy(root: Node, source: int) -> list[tuple[Node, ref[Node]]]:
 
 def _copy_into(copies: dict[Node, Node], node: Node, source: int) -> Node:
     if node not in copies:
-        args = [
-            _copy_into(copies, arg, source) if type(arg) is Node and arg.args and source in arg.sources else arg
-            for arg in node.args
-        ]
+        # Cython 3.3.0 miscompiles this as a comprehension.
+        args: list[Operand] = []
+        for arg in node.args:
+            leads_there = type(arg) is Node and arg.args and source in arg.sources
+            args.append(_copy_into(copies, arg, source) if leads_there else arg)  # type: ignore[arg-type]
         copies[node] = Node(node.device, node.signature, args, node.shape)
     return copies[node]

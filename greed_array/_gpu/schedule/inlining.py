@@ -13,7 +13,7 @@ MAX_RESULTS = 4
 
 def is_better_read(node: Node, results: list[Operand], size: int) -> bool:
     """Whether to store `node` ahead of a kernel that computes `results` over `size` elements, or 0 if that is few."""
-    if not size or node in results[1:]:
+    if not size or (len(results) > 1 and node in results[1:]):
         return False
     if 2 * node.size <= size:
         return costs.worth_storing(node, broadcast=True)
@@ -22,14 +22,23 @@ def is_better_read(node: Node, results: list[Operand], size: int) -> bool:
     return node.uses > 0 and not costs.is_temporary(node) and costs.worth_storing(node)
 
 
+def last_better_read(flat: Expression, results: list[Operand], size: int) -> Node | None:
+    """The outermost node of an expression that `is_better_read`."""
+    for node in reversed(flat.nodes):
+        if is_better_read(node, results, size):
+            return node
+    return None
+
+
 def side_results(flat: Expression, results: list[Operand], room: int) -> list[Operand]:
     """The arrays inside an expression that would soon need a kernel of their own."""
-    again = [node for node in flat.nodes if node.uses and node.is_held and costs.worth_storing(node)]
-    sides: list[Operand] = [
-        node
-        for node in dict.fromkeys(costs.loop_state(flat.nodes) + again)
-        if node not in results and node.shape == results[0].shape and costs.can_be_side_result(node)
-    ]
+    state, shape = costs.loop_state(flat.nodes), results[0].shape
+    sides: list[Operand] = []
+    for node in state + flat.nodes:
+        if node.shape == shape and (node.uses or node in state) and node not in results and node not in sides:
+            is_wanted = node in state or (node.is_held and costs.worth_storing(node))
+            if is_wanted and costs.can_be_side_result(node):
+                sides.append(node)
     return sides[: max(min(MAX_RESULTS, room + 1 - len(flat.buffers)) - len(results), 0)]
 
 

@@ -6,7 +6,7 @@ from ..._core.locking cimport Lock
 from ..._core.settings cimport Settings
 from ..._core.values cimport Node, Scalar, Storage, View, row_major, size_of
 from ..codegen.expression cimport Expression
-from . cimport graph
+from . cimport costs, graph, inlining
 from .backlog cimport Backlog
 
 cdef Lock lock
@@ -23,6 +23,8 @@ cdef class Scheduler:
 
     @cython.locals(expression=Expression, node=Node, is_large=bint, is_plain=bint)
     cdef Expression _flatten(self, list values, size, Py_ssize_t room, bint takes_sides)
+    @cython.locals(part=Node, base=Node, sides=list)
+    cdef Expression _revised(self, Expression flat, list values, size, Py_ssize_t room, bint takes_sides)
     cpdef store(self, Node node)
     @cython.locals(node=Node, joins_backlog=bint)
     cdef _store_together(self, list nodes)
@@ -33,11 +35,16 @@ cdef class Scheduler:
     cpdef assign_or_fall_back(self, View target, value, others=*)
     cdef _map(self, Expression expression, list values, View target)
     cpdef settle(self, View target)
-    @cython.locals(storage=Storage)
     cdef _store_readers(self, View target)
+    @cython.locals(readers=list, nodes=list)
+    cdef list _readers_in_the_way(self, View target)
+    @cython.locals(twin=Node, copy=Node, expression=Expression, copies=list)
+    cdef _write_over_operand(self, View target, Node node)
+    cdef bint _queue_element(self, View target, value) except -1
     cpdef catch_up(self)
     @cython.locals(was_busy=bint)
     cdef bint _run_backlog(self, Node last, View target) except -1
 
 @cython.locals(storage=Storage, view=View)
 cdef bint _reads_other_positions(Expression expression, View target) except -1
+cdef bint _can_become_copy(Node node, View target) except -1

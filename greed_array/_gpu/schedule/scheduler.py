@@ -78,9 +78,7 @@ class Scheduler:
         takes_sides = takes_sides and settings.fusion
         while True:
             sides = inlining.side_results(flat, values, room) if takes_sides and size else []
-            part = next(
-                (node for node in reversed(flat.nodes) if inlining.is_better_read(node, values + sides, size)), None
-            )
+            part = inlining.last_better_read(flat, values + sides, size)
             bases: list[Node] = []
             if part is None and (sides or flat.windows):
                 flat, bases, part = inlining.through_windows(values + sides, size)
@@ -273,34 +271,38 @@ class Scheduler:
         self._store_readers(target)
 
     def _store_readers(self, target: View) -> None:
-        storage = target.storage
-        if storage.pending is not None:
-            self.store(storage.pending)
-        if not storage.readers:
-            return
-        count = len(graph.waiting(storage.readers))
-        if not count:
-            del storage.readers[:]
-            return
-        # A reader that was spared would share in any doubt about the indices behind this write.
-        is_crowded = count > _MAX_SPARED_READERS or self._runtime.index_faults.is_watching
+        if target.storage.pending is not None:
+            self.store(target.storage.pending)
         # Consumers go first. If that frees a node, it was a temporary and needs no storage.
-        while due := graph.last_consumers(
-            [node for node in graph.waiting(storage.readers) if is_crowded or graph.reads(node, target)]
-        ):
+        while target.storage.readers and (due := graph.last_consumers(self._readers_in_the_way(target))):
             self._store_all(due)
             del due
-        storage.readers[:] = map(ref, dict.fromkeys(graph.waiting(storage.readers)))
+
+    def _readers_in_the_way(self, target: View) -> list[Node]:
+        """The deferred values that a write to `target` would change. Forgets the readers that are gone."""
+        readers = target.storage.readers
+        nodes = graph.waiting(readers)
+        if len(nodes) < len(readers):
+            readers[:] = [ref(node) for node in nodes]
+        # A reader that was spared would share in any doubt about the indices behind this write.
+        if not nodes or len(nodes) > _MAX_SPARED_READERS or self._runtime.index_faults.is_watching:
+            return nodes
+        return [node for node in nodes if graph.reads(node, target)]
 
     def write(self, target: View, value: Value | Scalar) -> None:
         if size_of(target.shape) == 1 and settings.fusion and self._queue_element(target, value):
             return
         if self.is_behind:
             self.catch_up()
-        if type(value) is Node and id(target.storage) in value.sources and _can_become_copy(value, target):
-            with suppress(KernelCompileError, PastOneBufferError):
-                return self._write_over_operand(target, value)
-        self._store_readers(target)
+        if type(value) is not Node or id(target.storage) not in value.sources:
+            self._store_readers(target)
+        elif self._readers_in_the_way(target):
+            if _can_become_copy(value, target):
+                try:
+                    return self._write_over_operand(target, value)
+                except (KernelCompileError, PastOneBufferError):
+                    pass
+            self._store_readers(target)
         self.assign_or_fall_back(target, value)
 
     def _write_over_operand(self, target: View, node: Node) -> None:
