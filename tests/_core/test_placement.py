@@ -92,6 +92,18 @@ def test_a_loop_that_stops_for_a_number_each_round_stays_on_the_host():
     assert change.dispatches == 0
 
 
+@pytest.mark.parametrize("program", [lambda x, y: x - y, lambda x, y: xp.max(x, axis=1)])
+def test_the_inputs_of_a_loop_draw_its_short_chains_to_the_gpu(program):
+    data = np.arange(900, dtype="float32").reshape(30, 30)
+    x, y = xp.asarray(data), xp.asarray(data.T)
+    first = np.asarray(program(x, y))
+    for _ in range(8):
+        xp.synchronize(program(x, y))
+    with counting() as change:
+        assert_same(program(x, y), first)
+    assert (change.host_ops, change.bytes_uploaded) == (0, 0)
+
+
 def test_a_wide_element_counts_for_more():
     for dtype, on_gpu in [(xp.int32, False), (xp.int64, True)]:
         with counting() as change:

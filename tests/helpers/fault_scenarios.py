@@ -134,6 +134,23 @@ def invalid_batch_is_never_submitted():
 
 
 @scenario
+def invalid_batch_amid_many_is_never_submitted():
+    """In the compiled build it is the courier that meets the fault."""
+    from greed_array._gpu.runtime import stream
+
+    stream.wants_courier = lambda adapter: True
+    x = xp.asarray(np.ones(8, "float32"))
+    with raises(xp.DeviceLostError, "lost"):
+        for step in range(400):
+            x += 1
+            if step > 200 and len(recorded := runtime().stream._recorded) == 1:
+                *command, _, height = recorded.pop()
+                recorded.append((*command, 1 << 31, height))
+        np.asarray(x)
+    still_works()
+
+
+@scenario
 def fork():
     warnings.simplefilter("ignore", DeprecationWarning)
 

@@ -65,8 +65,10 @@ class ClockHold:
 
     def _start(self) -> subprocess.Popen[bytes]:
         adapter = self._adapter
-        twins = [each for each in find_adapters() if (each.name, each.backend) == (adapter.name, adapter.backend)]
-        arguments = [adapter.name, str(twins.index(adapter)), str(IDLE_SECONDS)]
+        twins = [
+            each.handle for each in find_adapters() if (each.name, each.backend) == (adapter.name, adapter.backend)
+        ]
+        arguments = [adapter.name, str(twins.index(adapter.handle)), str(IDLE_SECONDS)]
         return subprocess.Popen(
             [sys.executable, "-I", "-S", str(_HELPER), *arguments],
             bufsize=0,

@@ -65,7 +65,7 @@ def through_windows(results: list[Operand], size: int) -> tuple[Expression, list
 
 def _stored_first(base: Node, repeats: int, size: int) -> Node | None:
     """`base`, or a broadcast part of it, if that is too dear to compute through a view."""
-    if base.uses >= costs.LOOP_USES or (repeats and costs.worth_storing(base, times=repeats)):
+    if base.uses >= costs.LOOP_USES or (repeats and costs.worth_storing(base, False, repeats)):
         return base
     broadcast = (node for node in graph.members(base)[0] if 2 * node.size <= size)
     return next((node for node in broadcast if costs.worth_storing(node, broadcast=True)), None)
