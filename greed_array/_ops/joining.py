@@ -58,7 +58,7 @@ class _Displacement:
     def _displaced(self, operand: Operand) -> Operand:
         if isinstance(operand, Node) and operand.signature is ops.conversion(operand.dtype, operand.dtype):
             return self._copy(operand.args[0])
-        if not operand.shape or size_of(operand.shape) == 1:
+        if isinstance(operand, (Scalar, Table)) or size_of(operand.shape) == 1:
             return operand
         if isinstance(operand, Node):
             args = list(map(self._copy, operand.args))

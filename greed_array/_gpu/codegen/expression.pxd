@@ -2,6 +2,10 @@
 cimport cython
 from ..._core.values cimport Node, Scalar, View
 
+cdef tuple _SHORT_LINE
+
+cpdef line_for(tuple shape)
+
 @cython.final
 @cython.no_gc
 cdef class Expression:
@@ -9,7 +13,7 @@ cdef class Expression:
     cdef dict _positions
     cdef object _substitutes
     cdef public list leaves, buffers, offsets, numbers, nodes, windows, tables
-    cdef public object form
+    cdef public object form, line
     cdef public bint is_plain
 
     @cython.locals(node=Node, view=View, scalar=Scalar, key=list, token=tuple)

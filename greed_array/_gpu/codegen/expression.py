@@ -8,12 +8,15 @@ from typing import Any, Literal, NamedTuple
 from ..._core.dtypes import DType, float64, real_of
 from ..._core.errors import PastOneBufferError
 from ..._core.fixed_ops import FETCH
+from ..._core.layout import Shape
 from ..._core.signature import Signature
 from ..._core.values import LongRamp, Node, Operand, Ramp, Scalar, Table, View
 
 # A kernel's output takes this place among an expression's buffers.
 OUTPUT = -1
 _LONG_EMULATED_COST = 20
+# A multiple of the elements that any workgroup stores.
+_SHORT_LINE = (1 << 14,)
 
 
 class Step(NamedTuple):
@@ -57,6 +60,13 @@ class Form:
     results: tuple[int, ...]
 
 
+def line_for(shape: Shape) -> Shape | None:
+    """What stands for a one-dimensional shape in a store's form, so that a loop over ever other lengths plans once."""
+    if len(shape) != 1 or shape[0] < 2:
+        return None
+    return _SHORT_LINE if shape[0] <= _SHORT_LINE[0] else (1 << (shape[0] - 1).bit_length(),)
+
+
 class Expression:
     """A `form`, and the buffers, offsets and numbers of one launch. Making one stores nothing and launches nothing."""
 
@@ -68,6 +78,7 @@ class Expression:
         "form",
         "is_plain",
         "leaves",
+        "line",
         "nodes",
         "numbers",
         "offsets",
@@ -75,7 +86,14 @@ class Expression:
         "windows",
     )
 
-    def __init__(self, values: Sequence[Operand], substitutes: Mapping[View, Node | Total] | None = None) -> None:
+    def __init__(
+        self,
+        values: Sequence[Operand],
+        substitutes: Mapping[View, Node | Total] | None = None,
+        line: Shape | None = None,
+    ) -> None:
+        # If given, the form has this shape in place of the first value's, and so serves many lengths.
+        self.line = line
         self._key: list[Any] = []
         self._positions: dict[Any, int] = {}
         self._substitutes = substitutes
@@ -136,7 +154,8 @@ class Expression:
                 self.windows.append(view)
             elif view.storage.pieces is not None:
                 raise PastOneBufferError(f"an operand of shape {view.shape} lies in several buffers")
-            token = (self._add_leaf(view), view.dtype, view.shape, view.strides, view.offset & 3)
+            own = self.line if self.line is not None and view.shape == shape else view.shape
+            token = (self._add_leaf(view), view.dtype, own, view.strides, view.offset & 3)
         elif type(operand) is Table:
             self.tables.append(operand.view)
             # As if misaligned, so that its buffer is bound for single loads.
@@ -144,7 +163,8 @@ class Expression:
         elif type(operand) is Ramp:
             self.leaves.append(operand)
             self.offsets.append(operand.offset & 0xFFFFFFFF)
-            token = (None, operand.dtype, operand.shape, operand.strides, 0)
+            own = self.line if self.line is not None and operand.shape == shape else operand.shape
+            token = (None, operand.dtype, own, operand.strides, 0)
         elif type(operand) is LongRamp:
             raise PastOneBufferError(f"the positions in an array of shape {operand.shape} pass 32 bits")
         else:

@@ -4,5 +4,5 @@ from ..._core.values cimport View
 from ..codegen.expression cimport Expression
 from ..runtime.kernel cimport Kernel
 
-@cython.locals(kernel=Kernel, head=tuple)
+@cython.locals(kernel=Kernel, head=tuple, fields=list)
 cpdef run_map(gpu, Expression expression, View target, sides)

@@ -24,11 +24,15 @@ Plan = tuple[Kernel, int, tuple[int, ...], int]
 
 
 def run_map(gpu: Context, expression: Expression, target: View, sides: Sequence[View]) -> None:
+    shape = expression.line or target.shape
     kernel, groups, head, at_once = gpu.plan(
-        _plan, expression.form, target.dtype, target.shape, target.strides, target.offset & 3
+        _plan, expression.form, target.dtype, shape, target.strides, target.offset & 3
     )
     views = [*expression.buffers, target, *sides]
     fields = [0, groups, *head, *expression.offsets, target.offset, *expression.numbers]
+    if expression.line is not None:
+        fields[2] = target.shape[0]
+        fields[1] = groups = (fields[2] * groups - 1) // shape[0] + 1
     if not at_once:
         kernel.launch_with(groups, views, fields)
         return

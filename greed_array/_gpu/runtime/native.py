@@ -10,6 +10,7 @@ import logging
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from ..._core.errors import DeviceLostError, KernelCompileError
@@ -126,10 +127,10 @@ class Connection:
     def hire_courier(self) -> "Courier | None":
         """A thread that submits to this queue, unless the package is not compiled or no thread can be started."""
         with suppress(ImportError, RuntimeError):
-            from .courier import FUNCTIONS, Courier
-
-            handles = [*(getattr(lib, name) for name in FUNCTIONS), self._device, self._queue, self._parameter_group]
-            self._couriers.append(Courier([address_of(handle) for handle in handles]))
+            module = import_module(".courier", __package__)
+            functions = [getattr(lib, name) for name in module.FUNCTIONS]
+            handles = [*functions, self._device, self._queue, self._parameter_group]
+            self._couriers.append(module.Courier([address_of(handle) for handle in handles]))
             return self._couriers[-1]
         return None
 

@@ -12,7 +12,7 @@ cdef long long _GRANULE
 @cython.final
 cdef class Buffer:
     cdef public object handle, pool
-    cdef public long long nbytes, used_bytes, freed_in
+    cdef public long long nbytes, used_bytes, freed_in, rank
 
 @cython.final
 cdef class Pool:
@@ -30,7 +30,7 @@ cdef class Pool:
     cdef long long _rounded(self, long long nbytes)
     cdef _hand_out(self, Buffer buffer, Storage storage, long long nbytes)
     cdef _lease(self, Buffer buffer, Storage storage)
-    @cython.locals(buffer=Buffer, returned=list)
+    @cython.locals(buffer=Buffer, returned=list, free=list)
     cdef _reclaim(self)
     cpdef tuple bind(self, tuple key)
     cpdef check_owned(self, Buffer buffer)

@@ -1,7 +1,10 @@
 """Recycles GPU buffers: a fresh one costs up to milliseconds at first use."""
 
+from bisect import insort
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import count
+from operator import attrgetter
 from typing import Any
 from weakref import ref
 
@@ -19,17 +22,21 @@ _GRANULE = 256
 # Where the GPU's memory is the host's, other programs need it too.
 _OWN_BUDGET, _SHARED_BUDGET = (2.0, 1 << 28), (1.25, 1 << 26)
 _MAX_BIND_GROUPS = 8192
+_serial_numbers = count()
+_rank = attrgetter("rank")
 
 
 class Buffer:
     """A pooled GPU buffer."""
 
-    __slots__ = ("freed_in", "handle", "nbytes", "pool", "used_bytes")
+    __slots__ = ("freed_in", "handle", "nbytes", "pool", "rank", "used_bytes")
 
     def __init__(self, pool: "Pool", handle: Handle, nbytes: int) -> None:
         self.pool = pool
         self.handle = handle
         self.nbytes = nbytes
+        # The oldest free buffer is handed out first, so that each round of a loop finds its bind groups made.
+        self.rank = -next(_serial_numbers)
         self.freed_in = -1
         # What its present owner asked for.
         self.used_bytes = 0
@@ -134,7 +141,11 @@ class Pool:
             buffer.freed_in = batch
             self._in_use -= buffer.nbytes
             self._pooled += buffer.nbytes
-            self._free.setdefault(buffer.nbytes, []).append(buffer)
+            free = self._free.setdefault(buffer.nbytes, [])
+            if free and free[-1].rank > buffer.rank:
+                insort(free, buffer, key=_rank)
+            else:
+                free.append(buffer)
 
     def _trim(self, allowed: int) -> None:
         """Drops the buffers that have been free longest until at most `allowed` bytes are pooled."""
@@ -148,7 +159,7 @@ class Pool:
             if pooled > allowed * 3 // 4:
                 pooled -= buffer.nbytes
             else:
-                kept.setdefault(buffer.nbytes, []).append(buffer)
+                insort(kept.setdefault(buffer.nbytes, []), buffer, key=_rank)
         self._free, self._pooled = kept, pooled
         self._finish()
 

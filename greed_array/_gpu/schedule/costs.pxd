@@ -6,7 +6,7 @@ from . cimport graph
 cdef Py_ssize_t _READ_COST, _LOAD_COST, _BROADCAST_COST, _SCALAR_COST
 
 cpdef bint fits(Node node) except -1
-cpdef bint is_one_piece(Node node) except -1
+cpdef bint is_one_piece(node) except -1
 @cython.locals(each=Node, view=View, cost=Py_ssize_t, widths=dict)
 cpdef bint worth_storing(Node node, bint broadcast=*, Py_ssize_t times=*) except -1
 cpdef bint is_temporary(Node node) except -1

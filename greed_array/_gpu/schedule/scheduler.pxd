@@ -5,7 +5,7 @@ from ..._core.deferred cimport enlist, underlying
 from ..._core.locking cimport Lock
 from ..._core.settings cimport Settings
 from ..._core.values cimport Node, Scalar, Storage, View, row_major, size_of
-from ..codegen.expression cimport Expression
+from ..codegen.expression cimport Expression, line_for
 from . cimport costs, graph, inlining
 from .backlog cimport Backlog
 
@@ -22,7 +22,7 @@ cdef class Scheduler:
     cdef bint _is_busy
 
     @cython.locals(expression=Expression, node=Node, is_large=bint, is_plain=bint)
-    cdef Expression _flatten(self, list values, size, Py_ssize_t room, bint takes_sides)
+    cdef Expression _flatten(self, list values, size, Py_ssize_t room, bint takes_sides, line)
     @cython.locals(part=Node, base=Node, sides=list)
     cdef Expression _revised(self, Expression flat, list values, size, Py_ssize_t room, bint takes_sides)
     cpdef store(self, Node node)

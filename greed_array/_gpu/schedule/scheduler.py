@@ -8,12 +8,12 @@ from ..._core import layout, ops
 from ..._core.counters import tally
 from ..._core.deferred import enlist, underlying
 from ..._core.errors import KernelCompileError, PastOneBufferError
-from ..._core.layout import Strides
+from ..._core.layout import Shape, Strides
 from ..._core.locking import lock
 from ..._core.scheduling import MAX_SOURCES, MAX_WEIGHT
 from ..._core.settings import settings
 from ..._core.values import Node, Operand, Scalar, Storage, Value, View, row_major, size_of
-from ..codegen.expression import Expression
+from ..codegen.expression import Expression, line_for
 from ..codegen.watchdog import elements_at_once
 from ..runtime.runtime import MAX_BYTES, Runtime
 from . import costs, graph, inlining
@@ -49,14 +49,16 @@ class Scheduler:
     def expression(self, value: Operand, size: int, own_buffers: int) -> Expression:
         """`value` flattened for a kernel over `size` elements that binds `own_buffers` besides."""
         traits = self._gpu.traits
-        flat = self._flatten([value], size, traits.storage_buffers - own_buffers, False)
+        flat = self._flatten([value], size, traits.storage_buffers - own_buffers, False, None)
         # Only the kernel that stores can share its work out among dispatches.
         is_long = size > _ALWAYS_INLINE and size > elements_at_once(flat.form, traits.native_float64)
         if is_long and isinstance(value, (Node, View)) and costs.is_one_piece(value):
             return Expression([self._gpu.resident(value)])
         return flat
 
-    def _flatten(self, values: list[Operand], size: int, room: int, takes_sides: bool) -> Expression:
+    def _flatten(
+        self, values: list[Operand], size: int, room: int, takes_sides: bool, line: Shape | None
+    ) -> Expression:
         """Stores the parts of `values` that are better read. Side results are added to them, or may be dropped."""
         if size >= MAX_BYTES:
             raise PastOneBufferError(f"a GPU kernel covers fewer than {MAX_BYTES:,} elements, not {size:,}")
@@ -65,7 +67,7 @@ class Scheduler:
         first = values[0]
         if type(first) is View and first.storage.host is not None:
             values[0] = self._gpu.resident(first)
-        expression, is_large = Expression(values), size > _ALWAYS_INLINE
+        expression, is_large = Expression(values, None, line), size > _ALWAYS_INLINE
         is_plain = len(values) == 1 and not expression.windows and (expression.is_plain or not is_large)
         if not is_plain or len(expression.buffers) > room:
             expression = self._revised(expression, values, size if is_large else 0, room, takes_sides)
@@ -215,7 +217,8 @@ class Scheduler:
         is_large = size > _ALWAYS_INLINE
         takes_sides = is_large and value.shape == target.shape and target.dtype.itemsize >= 4 and target.is_contiguous
         try:
-            expression = self._flatten(values, size, self._gpu.traits.storage_buffers - 1, takes_sides)
+            line = line_for(target.shape) if value.shape == target.shape or type(value) is Scalar else None
+            expression = self._flatten(values, size, self._gpu.traits.storage_buffers - 1, takes_sides, line)
         except PastOneBufferError:
             return self._gpu.assign_in_pieces(target, value)
         if _reads_other_positions(expression, target):
@@ -321,7 +324,9 @@ class Scheduler:
                 launched = 0
                 return
             values: list[Operand] = [twin]
-            expression = self._flatten(values, twin.size, self._gpu.traits.storage_buffers - 1, False)
+            expression = self._flatten(
+                values, twin.size, self._gpu.traits.storage_buffers - 1, False, line_for(twin.shape)
+            )
             if _reads_other_positions(expression, target):
                 self._assign_by_copy(target, expression, values)
                 launched = 0

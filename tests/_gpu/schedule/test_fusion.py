@@ -133,3 +133,17 @@ def test_columns_of_a_wide_table_fuse_while_memory_grows(rng):
         xp.synchronize(result)
     assert change.dispatches == 1
     assert_same(result, a[:, 0] * 2 + a[:, 1] * 3)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32", "complex64"])
+def test_a_loop_over_ever_other_lengths_is_planned_once(dtype):
+    data = (np.arange(40_000) % 11).astype(dtype)
+    x, y, wanted = xp.asarray(data), xp.asarray(data), data.copy()
+    plans = x.device._gpu._plan.cache_info
+    for lengths in ([2, 16_385, 32_769], [3, 255, 256, 257, 1023, 1025, 16_383, 16_384, 32_767, 32_768, 39_999]):
+        misses = plans().misses
+        for length in lengths:
+            y[:length] += x[:length] * 2
+            wanted[:length] += data[:length] * 2
+    assert plans().misses == misses
+    assert_same(y, wanted)
