@@ -134,6 +134,10 @@ def _sparse_products(xp: Any, a: Any, x: Any) -> Any:
     return matrix @ x[:, 0], matrix @ x
 
 
+def _descent(xp: Any, a: Any, b: Any) -> Any:
+    return xp.sparse.linalg.cg(_dominant(xp, a + xp.conj(a.T)), b, rtol=0, maxiter=4)[0]
+
+
 def _fft(xp: Any, x: Any) -> Any:
     return xp.fft.fft(x)
 
@@ -214,6 +218,7 @@ CHECKS = [
     Check("matmul", "a Gram matrix", lambda xp, x: x.T @ x, [(9001, 19)], _INEXACT),
     Check("matmul", "matrix and vector", lambda xp, a, v: (a @ v, v @ a), [(700, 700), (700,)], _INEXACT),
     Check("matmul", "a batch of small products", _product, [(300, 7, 5), (300, 5, 9)], _INEXACT),
+    Check("sparse", "conjugate gradients", _descent, [(90, 90), (90,)], _INEXACT),
     Check("sparse", "products with a vector and a matrix", _sparse_products, [(90, 300), (300, 3)], _INEXACT),
     Check("distance", "all pairs", lambda xp, x: (xp.distance.cdist(x, x), xp.distance.pdist(x)), [(70, 11)]),
     Check("distance", "nearest points", lambda xp, a, b: xp.distance.nearest(a, b, 2)[0], [(30, 3), (2001, 3)]),

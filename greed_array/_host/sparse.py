@@ -1,4 +1,6 @@
-"""The NumPy twin of the sparse product."""
+"""The NumPy twins of the sparse product, and of the passes of conjugate gradients."""
+
+from typing import Any
 
 import numpy as np
 
@@ -21,3 +23,26 @@ def sparse_product(pointers: Value, indices: Value, data: Value, dense: Value) -
         terms *= weights
         out[filled, first : first + step] = np.add.reduceat(terms, bounds[filled], dtype=data.dtype)
     return result_like(data, out.reshape(-1, *dense.shape[1:]))
+
+
+def _ratio(products: list[Value], limit: float) -> Any:
+    square, numerator, denominator = (array_of(shares).sum() for shares in products)
+    return 0 if square.real <= limit else numerator / denominator
+
+
+@primitive
+def inner_shares(first: Value, second: Value) -> View:
+    return result_like(first, np.array([np.vdot(array_of(first), array_of(second))]))
+
+
+@primitive
+def turn(direction: Value, guided: Value, ratio: list[Value], limit: float) -> View:
+    return result_like(direction, array_of(guided) + _ratio(ratio, limit) * array_of(direction))
+
+
+@primitive
+def advance(state: Value, direction: Value, image: Value, ratio: list[Value], limit: float) -> tuple[View, View]:
+    stride = _ratio(ratio, limit)
+    out = np.stack([stride * array_of(direction), -stride * array_of(image)])
+    out += array_of(state)
+    return result_like(state, out), result_like(state, np.array([np.vdot(out[1], out[1])]))

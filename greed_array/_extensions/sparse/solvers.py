@@ -13,14 +13,13 @@ from ..._standard.creation import empty, zeros, zeros_like
 from ..._standard.data_types import astype
 from ..._standard.elementwise import sqrt
 from ..._standard.manipulation import flip, stack
-from ..._standard.searching import where
 from ..._standard.statistical import cumulative_sum
 from ..linalg.factorisations import qr, solve
 from ..linalg.norms import vector_norm
-from .krylov import conjugated, epsilon, extend_basis, inner, system
+from .descent import Descent, Product
+from .krylov import conjugated, epsilon, extend_basis, system
 from .operators import operator_on
 
-Product = Callable[[Array], Array]
 # The most steps of conjugate gradients between two looks at the residual.
 _MAX_BLIND_STEPS = 32
 
@@ -73,28 +72,18 @@ def cg(
     if (scale := float(vector_norm(residual))) <= goal:
         return start, 0
     # With a unit residual, no square below leaves the dtype's range.
-    residual, limit = residual / scale, (goal / scale) ** 2
-    correction, direction = zeros_like(b), zeros_like(b)
-    square = previous = inner(residual, residual).real
+    limit = (goal / scale) ** 2
+    descent = Descent(multiply, None if M is None else precondition, residual / scale, limit)
     next_look = 1
     for step in range(1, maxiter + 1):
-        guided = precondition(residual)
-        current = square if M is None else inner(residual, guided)
-        # Steps that were queued past convergence change nothing.
-        is_done = square <= limit
-        direction = guided + where(is_done, 0, current / previous) * direction
-        image = multiply(direction)
-        stride = where(is_done, 0, current / inner(direction, image))
-        correction += stride * direction
-        residual = residual - stride * image
-        square, previous = inner(residual, residual).real, current
+        descent.step()
         if callback is not None:
-            callback(start + scale * correction)
+            callback(start + scale * descent.correction)
         if callback is not None or step in (next_look, maxiter):
             next_look += min(step // 2 + 4, _MAX_BLIND_STEPS)
-            if (reached := float(square)) <= limit or not isfinite(reached):
-                return start + scale * correction, 0 if isfinite(reached) else step
-    return start + scale * correction, maxiter
+            if (reached := descent.square()) <= limit or not isfinite(reached):
+                return start + scale * descent.correction, 0 if isfinite(reached) else step
+    return start + scale * descent.correction, maxiter
 
 
 def _gmres_cycle(multiply: Product, basis: Array, looks: list[int], reduction: float) -> tuple[Array, list[float]]:

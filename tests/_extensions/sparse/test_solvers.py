@@ -99,3 +99,15 @@ def test_eigsh_on_repeated_eigenvalues_and_out_of_restarts():
             linalg.eigsh(poisson(15), which="SA", maxiter=1)
         with pytest.raises(xp.UnsupportedError, match="sigma"):
             linalg.eigsh(poisson(4), sigma=0)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex128"])
+def test_conjugate_gradients_over_many_workgroups(rng, dtype):
+    size, coupling = 300_001, 1j if dtype == "complex128" else 1
+    matrix = scipy.sparse.diags_array(
+        [np.conj(coupling), 3, coupling], offsets=[-1, 0, 1], shape=(size, size), dtype=dtype
+    )
+    b = rng.standard_normal(size).astype(dtype)
+    x, steps = linalg.cg(matrix.tocsr(), xp.asarray(b), maxiter=3)
+    assert steps == 3
+    assert_close(x, scipy.sparse.linalg.cg(matrix, b, maxiter=3)[0], rtol=1e-4, atol=1e-5)
