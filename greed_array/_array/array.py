@@ -211,7 +211,7 @@ class Array(NdarrayMethods, ForeignProtocols):
     def _scalar(self, target: str, error: type[Exception] = TypeError) -> Any:
         if self._value.size != 1:
             raise error(f"only an array with one element converts to {target}, but the shape is {self.shape}")
-        return memory.to_host(self._value).item()
+        return memory.item(self._value)
 
     def __bool__(self) -> bool:
         return bool(self._scalar("bool (use any or all)", ValueError))

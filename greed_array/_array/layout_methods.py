@@ -186,13 +186,13 @@ class LayoutMethods(ArrayMixin):
         if not index:
             if self._value.size != 1:
                 raise ValueError(f"only an array with one element converts to a scalar, but the shape is {shape}")
-            return self.to_numpy().item()
+            return memory.item(self._value)
         position = layout.as_integers(_one_or_many(index))
         if len(position) == 1:
             position = shaping.unraveled(position[0], shape)
         if len(position) != len(shape):
             raise ValueError(f"{len(position)} indices do not name one element of shape {shape}")
-        return memory.to_host(memory.as_view(self._value)[position]).item()
+        return memory.item(memory.as_view(self._value)[position])
 
     def to_numpy(self) -> HostArray:
         """A NumPy copy. By this method matplotlib knows a table from a list of rows."""

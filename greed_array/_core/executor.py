@@ -195,6 +195,9 @@ class GpuExecutor(Executor, Protocol):
     def download(self, value: Value) -> HostArray:
         """A new C-contiguous NumPy array. Waits for the device."""
 
+    def item(self, value: Value) -> Number:
+        """The one element of `value`."""
+
     def synchronize(self) -> None:
         """Waits for all queued work."""
 

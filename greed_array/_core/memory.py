@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import prod
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,13 @@ def to_host(value: Value) -> HostArray:
     if type(value) is View and value.storage.host is not None:
         return value.numpy().copy()
     return value.device._gpu.download(value)
+
+
+def item(value: Value) -> Any:
+    """The one element of `value`, as a Python number."""
+    if type(value) is View and value.storage.host is not None:
+        return value.numpy().item()
+    return value.device._gpu.item(value)
 
 
 def element(view: View) -> Value:

@@ -10,7 +10,7 @@ cpdef tuple row_major(tuple shape)
 @cython.no_gc
 cdef class Storage:
     cdef object __weakref__
-    cdef public object host, buffer, owner, unchecked, fault
+    cdef public object host, buffer, owner, page, unchecked, fault
     cdef public Node pending
     cdef public Storage mirror
     cdef public double saving

@@ -49,6 +49,7 @@ class Storage:
         "host",
         "mirror",
         "owner",
+        "page",
         "pending",
         "pieces",
         "readers",
@@ -72,6 +73,8 @@ class Storage:
         self.waits = 0
         # Counts the writes through its views, so that what has been learnt of its bytes can be kept until the next.
         self.writes = 0
+        # A host copy of the elements around the last one that was read alone. See `Residence.item`.
+        self.page: tuple[tuple[int, DType, int], HostArray] | None = None
         # A GPU snapshot of `host`, kept until the next write.
         self.mirror: Storage | None = None
         # Deferred expressions that read these bytes, and so must be computed before a write.

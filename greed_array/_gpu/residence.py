@@ -5,6 +5,7 @@ import logging
 import os
 from abc import ABC, abstractmethod
 from math import lcm, prod
+from typing import Any
 from weakref import WeakSet
 
 import numpy as np
@@ -29,6 +30,8 @@ _log = logging.getLogger("greed_array")
 # WebGPU does not tell how much memory a GPU has. None has this much.
 _MOST_BYTES = 1 << 39
 WIDEST_ITEM = 16
+# A read of this much takes no longer than that of one element.
+_PAGE_BYTES = 1 << 11
 
 
 def _capacity(adapter: Adapter) -> int:
@@ -224,6 +227,31 @@ class Residence(ABC):
             download = self.runtime.start_download(view.storage, view.offset * view.dtype.itemsize, result)
         self.runtime.finish_download(download)
         return result
+
+    def item(self, value: Value) -> Any:
+        """A loop that reads one element will read its neighbours too, so they come along and stay until a write."""
+        with lock:
+            source, download = copied_operand(value), None
+            if type(source) is View and self._is_worth_paging(source):
+                storage, dtype, length = source.storage, source.dtype, _PAGE_BYTES // source.dtype.itemsize
+                start, place = source.offset - source.offset % length, source.offset % length
+                key = storage.writes, dtype, start
+                if storage.page is not None and storage.page[0] == key:
+                    return storage.page[1].item(place)
+                elements = np.empty(min(length, storage.buffer.used_bytes // dtype.itemsize - start), dtype)
+                self.scheduler.catch_up()
+                download = self.runtime.start_download(storage, start * dtype.itemsize, elements)
+        if download is None:
+            return self.download(value).item()
+        self.runtime.finish_download(download)
+        storage.page = key, elements
+        return elements.item(place)
+
+    def _is_worth_paging(self, view: View) -> bool:
+        """While an index is unchecked, every read has to bring the news of it."""
+        buffer, runtime = view.storage.buffer, self.runtime
+        is_among_others = buffer is not None and buffer.used_bytes > view.dtype.itemsize
+        return is_among_others and buffer.pool is runtime.pool and not runtime.index_faults.is_watching
 
     def memory(self) -> tuple[int, int]:
         return self.runtime.pool.usage()
