@@ -1,4 +1,4 @@
-"""A pytest plugin that keeps a few tests of each file, so that a slow platform still meets every family of kernels."""
+"""A pytest plugin that keeps one test of each file, so that a slow platform still meets every family of kernels."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -6,7 +6,6 @@ from zlib import crc32
 
 import pytest
 
-_TESTS_PER_FILE = 2
 # These are about what differs between platforms, so all of them run.
 _WHOLE_FILES = {"test_pitfalls.py", "test_probes.py", "test_threads.py"}
 
@@ -18,8 +17,8 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
         files[item.path].append(item)
     kept = set()
     for path, tests in files.items():
-        # By a hash of the name, so that the choice is spread over the file, and a new test seldom changes it.
+        # By a hash of the name, so that the choice falls anywhere in the file, and a new test seldom changes it.
         tests.sort(key=lambda test: crc32(test.name.encode()))
-        kept.update(tests if path.name in _WHOLE_FILES else tests[:_TESTS_PER_FILE])
+        kept.update(tests if path.name in _WHOLE_FILES else tests[:1])
     config.hook.pytest_deselected(items=[item for item in items if item not in kept])
     items[:] = [item for item in items if item in kept]

@@ -18,7 +18,7 @@ from .installing import HERE, ROOT, SetupError
 
 _STEP_SECONDS = 2 * 3600
 _SHADERS = ROOT / "shaders"
-# The tests that run kernels. `cross_section.py` takes a few from each file.
+# The tests that run kernels. `cross_section.py` takes one from each file.
 _TESTS = [
     *("tests/_standard", "tests/_extensions", "tests/_array/test_indexing.py"),
     *(f"tests/_gpu/{name}" for name in ("kernels", "schedule", "pieces", "runtime/test_threads.py", "test_probes.py")),
@@ -70,15 +70,13 @@ class Run:
             self.step([*python, "-m", "pytest", "-v", "--durations=5", *plugins, "-k", tests, *_TESTS], environment)
 
     def _conform(self, checkout: Path, python: Sequence[str], environment: Mapping[str, str]) -> None:
-        """A process for each file, so that a run that was cut short can go on from there."""
+        """Each file is named as it ends, so that a run that was cut short can go on from there."""
         suite = suites.standard(checkout, self.examples)
         names = [path.name for path in suite.files if re.search(self.pattern, path.name)]
         if not names:
             raise SetupError(f"no test file of the suite matches {self.pattern!r}")
         options = ["--device", environment["GREED_DEVICE"], "--examples", str(self.examples), "--derandomize"]
-        for name in names:
-            print(f"-- {name}", flush=True)
-            self.step([*python, "-m", "conformance", "standard", checkout, *options, "--only", name], environment)
+        self.step([*python, "-m", "conformance", "standard", checkout, *options, "-v", "--only", *names], environment)
 
     @contextmanager
     def shaders(self, *profiles: str) -> Iterator[Path]:

@@ -26,9 +26,11 @@ def windows_path(path: Path) -> str:
 @installed
 def windows_python(folder: Path) -> None:
     python = "3.11"
-    # Later NumPy calls functions that Wine 8's C library lacks. pip cannot see that pytest needs colorama on Windows.
-    needed = ["numpy==2.2.*", f"wgpu=={version('wgpu')}", "jinja2", "platformdirs", "pytest", "colorama"]
-    for_tests = ["array-api-strict", "hypothesis", "mpmath", "ndindex", "psutil", "pytest-json-report", "scipy==1.17.*"]
+    # Later NumPy calls functions that Wine 8's C library lacks.
+    needed = ["numpy==2.2.*", f"wgpu=={version('wgpu')}", "jinja2", "platformdirs"]
+    for_tests = ["array-api-strict", "hypothesis", "mpmath", "ndindex", "pandas", "psutil", "scipy==1.17.*"]
+    # pip cannot see that on Windows pytest needs colorama, and pandas tzdata.
+    for_tests += ["pytest", "pytest-json-report", "colorama", "tzdata"]
     installing.conda_packages(folder, [f"python={python}"], "win-64")
     installing.windows_wheels(folder / "Lib/site-packages", python, needed + for_tests)
     shutil.copy(microsoft_compiler("d3dcompiler_47.dll"), folder)
