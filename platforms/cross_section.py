@@ -10,11 +10,16 @@ import pytest
 _WHOLE_FILES = {"test_pitfalls.py", "test_probes.py", "test_threads.py"}
 
 
+def _is_for_the_host(item: pytest.Item) -> bool:
+    return hasattr(item, "callspec") and item.callspec.params.get("each_executor") == "cpu"
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     files: defaultdict[Path, list[pytest.Item]] = defaultdict(list)
     for item in items:
-        files[item.path].append(item)
+        if not _is_for_the_host(item):
+            files[item.path].append(item)
     kept = set()
     for path, tests in files.items():
         # By a hash of the name, so that the choice falls anywhere in the file, and a new test seldom changes it.
