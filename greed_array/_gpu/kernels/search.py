@@ -21,7 +21,7 @@ _TREE_BYTES = 1 << 14
 _TURNS = 4
 # Past this size, a haystack is searched by blocks of this many keys, if there are needles enough to repay copying the
 # last keys of the blocks together.
-_CACHED_BYTES, _BLOCK = 1 << 21, 16
+_CACHED_BYTES, _BLOCK, _MANY_NEEDLES = 1 << 17, 16, 1 << 18
 
 
 def search(gpu: Context, haystack: Value, needles: Value, right: bool) -> View:
@@ -29,7 +29,7 @@ def search(gpu: Context, haystack: Value, needles: Value, right: bool) -> View:
     if count := needles.size:
         summary = keys = gpu.resident(haystack)
         (length,), block = keys.shape, 1
-        if length * keys.dtype.itemsize > _CACHED_BYTES and 4 * _BLOCK * count >= length:
+        if length * keys.dtype.itemsize > _CACHED_BYTES and count >= max(_MANY_NEEDLES, length // (4 * _BLOCK)):
             summary, block = gpu.copy(keys[_BLOCK - 1 :: _BLOCK]), _BLOCK
         fused = gpu.expression(needles, count, 3)
         kernel, groups, parameters = gpu.plan(_plan, fused.form, needles.shape, length // block, right)
@@ -43,7 +43,8 @@ def _plan(gpu: Context, form: Form, shape: Shape, blocks: int, right: bool) -> t
     steps, accesses = form.steps, form.accesses
     dtype, count = result_dtype(steps), prod(shape)
     fused, parameters = lay_out(steps, accesses, shape, (), range(len(shape)))
-    turns = 1 if gpu.is_heavy(steps, _HEAVY) else _TURNS
+    # Among keys that the cache does not hold, one needle's lines would push out another's.
+    turns = 1 if gpu.is_heavy(steps, _HEAVY) or blocks * dtype.itemsize > _CACHED_BYTES else _TURNS
     tiles = -(-count // (_THREADS * turns))
     span = min(-(-tiles // _WANTED_GROUPS), _MAX_SPAN)
     max_levels = (_TREE_BYTES // max(dtype.itemsize, 4)).bit_length() - 1

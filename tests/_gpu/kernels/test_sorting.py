@@ -148,6 +148,7 @@ def test_selection_and_distinct_elements_with_emulated_types_and_the_least_limit
 def test_searchsorted_with_many_needles_in_a_long_haystack(rng, monkeypatch):
     monkeypatch.setattr(search, "_WANTED_GROUPS", 3)
     monkeypatch.setattr(search, "_CACHED_BYTES", 50_000)
+    monkeypatch.setattr(search, "_MANY_NEEDLES", 0)
     needles = rng.integers(-5, 9005, 30_001, "int32")
     for length in (1023, 4096, 4097, 4111, 4112, 100_003):
         haystack = np.sort(rng.integers(0, 9000, length, "int32"))
