@@ -157,10 +157,10 @@ def test_integers_and_lists_take_the_default_float(each_executor):
 
 
 @pytest.mark.parametrize("name", ["fft", "rfft", "irfft", "rfftn"])
-def test_a_result_lies_in_memory_as_its_input_does(each_executor, rng, name):
+def test_a_result_is_row_major_as_in_the_first_release(each_executor, rng, name):
     x = sample(rng, (4, 5, 6), "float32")
     got, want = getattr(xp.fft, name)(xp.asarray(x).transpose(2, 0, 1)), getattr(np.fft, name)(x.transpose(2, 0, 1))
-    assert got.transpose(1, 2, 0).flags.c_contiguous
+    assert got.flags.c_contiguous
     assert_close(got, want, rtol=1e-4, atol=1e-5 * abs(want).max())
 
 

@@ -9,8 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from ..._core import dtypes, layout, placement
 from ..._core.elementwise import as_dtype, convert
 from ..._core.layout import Shape
-from ..._core.values import Value, View
-from ..._ops import memory_order
+from ..._core.values import Value
 
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
 # Complex to complex; or the last of the axes from real to half a spectrum, or back.
@@ -79,20 +78,10 @@ def _steps(
 def _transformed(value: Value, kind: Kind, steps: tuple[_Step, ...], inverse: bool) -> Value:
     if kind == "from_real" and value.dtype.kind == "c":
         raise TypeError(f"a transform of real input cannot take dtype {value.dtype}; use fft or fftn")
-    if isinstance(value, View) and not value.is_contiguous:
-        # As in NumPy, the result lies in memory as the input does, so no pass has to transpose.
-        order = memory_order.axes_in_order(value, "K")
-        places = [order.index(axis) for axis in range(len(order))]
-        return memory_order.permuted(_in_steps(value.permuted(order), kind, steps, inverse, places), places)
-    return _in_steps(value, kind, steps, inverse, range(len(value.shape)))
-
-
-def _in_steps(value: Value, kind: Kind, steps: tuple[_Step, ...], inverse: bool, places: Sequence[int]) -> Value:
-    """`places` tells where each of the steps' axes now is."""
     dtype = dtypes.floating(value.dtype)
     value = as_dtype(value, dtypes.complex_of(dtype) if kind == "to_real" and len(steps) == 1 else dtype)
-    for own_kind, named, length, scale, work in steps:
-        executor, axis = placement.executor_for(work, value), places[named]
+    for own_kind, axis, length, scale, work in steps:
+        executor = placement.executor_for(work, value)
         if own_kind == "complex":
             value = executor.fft(value, axis, length, inverse, scale)
         elif own_kind == "from_real":
