@@ -106,19 +106,22 @@ def compress(gpu: Context, mask: Value, value: Value) -> View:
 
 def expand(gpu: Context, line: View, mask: Value, value: Value) -> None:
     marks = _remembered_marks(gpu, mask)
+    # The line may hold the mask, which was counted after this write had been. A fallback may yet do the writing.
+    line.storage.writes += 1
     check_fit(value.shape, (marks.total,))
     source = expression_apart(gpu, value, line, marks.total, 3)
     kernel, parameters = gpu.plan(_plan_compaction, source.form, value.shape, True)
     operand = (*parameters, *source.offsets, *source.numbers)
     marks.launch(kernel, source.buffers, [line], line.offset, line.strides[0], *operand)
-    # The line may hold the mask, which was counted after this write had been.
-    line.storage.writes += 1
 
 
 def nonzero(gpu: Context, mask: Value, dtype: DType) -> list[Value]:
-    marks = _remembered_marks(gpu, mask)
-    outs = [gpu.empty((marks.total,), dtype) for _ in mask.shape]
-    for kernel, axes, parameters in gpu.plan(_plan_coordinates, mask.shape, dtype) if marks.total else ():
+    return coordinates(gpu, _remembered_marks(gpu, mask), mask.shape, dtype)
+
+
+def coordinates(gpu: Context, marks: Marks, shape: Shape, dtype: DType) -> list[Value]:
+    outs = [gpu.empty((marks.total,), dtype) for _ in shape]
+    for kernel, axes, parameters in gpu.plan(_plan_coordinates, shape, dtype) if marks.total else ():
         marks.launch(kernel, [], [outs[axis] for axis in axes], *parameters)
     return [*outs]
 

@@ -32,12 +32,20 @@ _INDEX_BYTES = 16
 _ENDS: tuple[Reducer, ...] = ("min", "max")
 
 
+def _compress_part(gpu: Context, mask: Value, value: Value) -> View:
+    """Counts the mask anew: a piece does not know of the writes to its storage."""
+    return masking.compacted(gpu, masking.marks_of(gpu, mask, mask.size), value)
+
+
+def _nonzero_part(gpu: Context, mask: Value, dtype: DType) -> list[Value]:
+    """Counts the mask anew, as `_compress_part` does."""
+    return masking.coordinates(gpu, masking.marks_of(gpu, mask, mask.size), mask.shape, dtype)
+
+
 def compress(gpu: Context, mask: Value, value: Value) -> View:
     mask, value = prepared(gpu, mask), prepared(gpu, value)
     cuts = boxes(value.shape, row_major_tracks(gpu, value.shape, value.dtype))
-    return joined(
-        gpu, [undivided(gpu, masking.compress, part(mask, box), part(value, box)) for box in cuts], value.dtype
-    )
+    return joined(gpu, [undivided(gpu, _compress_part, part(mask, box), part(value, box)) for box in cuts], value.dtype)
 
 
 def expand(gpu: Context, line: View, mask: Value, value: Value) -> None:
@@ -51,7 +59,7 @@ def nonzero(gpu: Context, mask: Value, dtype: DType) -> list[Value]:
     mask, dtype = prepared(gpu, mask), dtypes.promote(dtype, dtypes.counting(max(mask.shape)))
     lines: list[list[Value]] = [[] for _ in mask.shape]
     for box in boxes(mask.shape, row_major_tracks(gpu, mask.shape, dtype)):
-        for line, found, own in zip(lines, undivided(gpu, masking.nonzero, part(mask, box), dtype), box):
+        for line, found, own in zip(lines, undivided(gpu, _nonzero_part, part(mask, box), dtype), box):
             line.append(calculated("add", found, own.start))
     return [joined(gpu, line, dtype) for line in lines]
 
@@ -123,7 +131,7 @@ class _Routing:
                     within = calculated("less", widened(each, dtypes.uint64), length)
                     inside = within if inside is None else calculated("logical_and", inside, within)
             if inside is not None:
-                (chosen,) = undivided(gpu, masking.nonzero, inside, dtypes.int32)
+                (chosen,) = undivided(gpu, _nonzero_part, inside, dtypes.int32)
                 if not chosen.size:
                     continue
                 own = [

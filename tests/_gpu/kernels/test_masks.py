@@ -49,6 +49,27 @@ def test_a_mask_is_counted_again_after_a_write(rng, write, is_deferred):
     assert_same(x[mask], data[truths])
 
 
+@pytest.mark.parametrize("write", WRITES)
+@pytest.mark.parametrize("part", [slice(None), slice(40)], ids=["whole", "within a piece"])
+def test_a_mask_in_pieces_is_counted_again_after_a_write(rng, write, part):
+    data = sample(rng, 1200, "int32")
+    with xp.config(largest_piece=1024, placement="gpu"):
+        x, truths = xp.asarray(data), data > 0
+        mask = xp.asarray(truths)
+        for _ in range(2):
+            assert_same(x[part][mask[part]], data[part][truths[part]])
+            assert_same(xp.nonzero(mask[part])[0], np.nonzero(truths[part])[0])
+            WRITES[write](xp, mask)
+            WRITES[write](np, truths)
+
+
+def test_a_mask_that_takes_values_in_pieces_is_counted_again():
+    with xp.config(largest_piece=1024, placement="gpu"):
+        mask, values = xp.asarray(np.ones(600, bool)), np.arange(600, dtype="int32") % 3
+        mask[mask] = xp.asarray(values)
+        assert_same(mask[mask], np.ones(400, bool))
+
+
 def test_views_of_one_array_are_other_masks(rng):
     truths = sample(rng, (8, 8), "bool")
     mask = xp.asarray(truths)
