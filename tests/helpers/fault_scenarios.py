@@ -248,6 +248,16 @@ def transfers_after_the_main_thread():
 
 
 @scenario
+def first_use_at_exit():
+    atexit.register(save_late)
+
+
+@scenario
+def first_use_after_the_main_thread():
+    threading.Timer(0.3, save_late).start()
+
+
+@scenario
 def other_threads_run_during_a_wait():
     x, ticks, done = start_slow_work(), [], threading.Event()
 

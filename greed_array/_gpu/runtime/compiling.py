@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from ..._core.errors import KernelCompileError
@@ -21,9 +20,12 @@ def compile_together(wanted: Iterable[tuple[Kernel, tuple[bool, ...]]]) -> None:
     missing = [(kernel, writable) for kernel, writable in wanted if kernel.lacks(writable)]
     threads, start = min(len(missing), os.cpu_count() or 1, _MOST_THREADS), time.perf_counter()
     if threads > 1:
-        # No thread can start while the interpreter shuts down.
-        with suppress(KernelCompileError, RuntimeError), ThreadPoolExecutor(threads) as pool:
-            pipelines = list(pool.map(Kernel.create, *zip(*missing)))
+        # Once the interpreter is shutting down, no thread can start, and this import fails.
+        with suppress(KernelCompileError, RuntimeError):
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor(threads) as pool:
+                pipelines = list(pool.map(Kernel.create, *zip(*missing)))
             for (kernel, writable), pipeline in zip(missing, pipelines):
                 kernel.keep(writable, pipeline, start)
                 start = time.perf_counter()
