@@ -12,7 +12,7 @@ from ..._core.layout import Shape, Strides
 from ..._core.locking import lock
 from ..._core.scheduling import MAX_SOURCES, MAX_WEIGHT
 from ..._core.settings import settings
-from ..._core.values import Node, Operand, Scalar, Storage, Value, View, row_major, size_of
+from ..._core.values import Node, Operand, Ramp, Scalar, Storage, Value, View, row_major, size_of
 from ..codegen.expression import Expression, line_for
 from ..codegen.watchdog import elements_at_once
 from ..runtime.runtime import MAX_BYTES, Runtime
@@ -116,7 +116,9 @@ class Scheduler:
                 break
             self.store(costs.best_cut(parts) if len(parts) > 1 else parts[0])
             graph.measure(node)
-        if not settings.fusion and costs.fits(node):
+        # A bare ramp is no operation of the program's, and planners count on its having no buffer.
+        is_ramp = len(node.args) == 1 and type(node.args[0]) is Ramp
+        if not settings.fusion and not is_ramp and costs.fits(node):
             self.store(node)
 
     def is_worth_repeating(self, node: Node) -> bool:

@@ -73,6 +73,18 @@ def test_softmax_of_short_and_long_rows(rng, shape, dtype):
         assert_same(got, host(softmax(x, x)[0]))
 
 
+def test_sums_by_bin_and_scatters_work_with_fusion_off(rng):
+    labels, terms, want = rng.integers(0, 500, 4000), rng.integers(-9, 9, 4000).astype("float32"), np.zeros(500, "f4")
+    want[labels] = terms
+    # A plan that was made with fusion on would hide the fault.
+    xp.empty_cache()
+    with xp.config(fusion="off", placement="gpu"):
+        index, x, target = xp.asarray(labels), xp.asarray(terms), xp.zeros(500)
+        assert xp.bincount(index, weights=x).tolist() == np.bincount(labels, terms).tolist()
+        target[index] = x
+        assert_same(target, want)
+
+
 def test_the_totals_of_a_fused_row_are_there_afterwards(rng):
     a = sample(rng, (200, 100), "float32")
     x = xp.asarray(a)
