@@ -28,8 +28,9 @@ const PITCH = TILE + 4u;
 // DEPTH coordinates of the tile's rows, and then of its columns.
 var<workgroup> slices: array<T, 2u * DEPTH * PITCH>;
 
+// Few branches: SwiftShader's time to compile a loop doubles with each one in it.
 fn is_stored(row: u32, column: u32) -> bool {
-    return column < params.columns && row < {{ "column" if layout == "condensed" else "params.rows" }};
+    return (column < params.columns) & (row < {{ "column" if layout == "condensed" else "params.rows" }});
 }
 
 fn place_of(row: u32, column: u32) -> u32 {
@@ -38,11 +39,11 @@ fn place_of(row: u32, column: u32) -> u32 {
 
 fn earlier(row: u32, column: u32) -> T {
     # if continues
-    if is_stored(row, column) {
-        return out_load(place_of(row, column));
-    }
-    # endif
+    let is_ours = is_stored(row, column);
+    return T_select(T(0), out_load(select(0u, place_of(row, column), is_ours)), is_ours);
+    # else
     return T(0);
+    # endif
 }
 
 fn store(row: u32, column: u32, distance: T) {
@@ -74,7 +75,7 @@ fn run(group: u32, thread: u32) {
             # for turn in range((each + 1) // 2)
             let line{{ turn }} = thread / DEPTH + {{ 32 * turn }}u;
             // Lines past the end repeat the last, which leaves a minimum as it is.
-            if base + own < params.stop && line{{ turn }} < TILE {
+            if (base + own < params.stop) & (line{{ turn }} < TILE) {
                 let row = min(first_row + line{{ turn }}, params.rows - 1u);
                 let column = min(first_column + line{{ turn }}, params.columns - 1u);
                 slices[own * PITCH + line{{ turn }}] = a_load(params.a_offset + row * params.depth + base + own);
