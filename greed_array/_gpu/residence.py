@@ -198,7 +198,7 @@ class Residence(ABC):
                     self.runtime.upload(piece, flat[number * length : (number + 1) * length])
                 return
             self.check_buffer(data.shape, data.dtype)
-        if not self.runtime.pool.reuse(storage, data.nbytes):
+        if not self.runtime.pool.reuse_for_upload(storage, data.nbytes):
             self._allocate(storage, data.nbytes)
         self.runtime.upload(storage, data)
 

@@ -51,6 +51,7 @@ class Routine:
         gpu = self._gpu
         held: list[View] = [*operands, *self._own]  # type: ignore[list-item]
         left = batch = _FIRST_BATCH
+        gpu.runtime.stream.expect(len(self._launches))
         for kernel, groups, places, fields, offsets, made, spent in self._launches:
             if not left:
                 gpu.runtime.stream.start()

@@ -14,13 +14,13 @@ class Courier:
     def is_busy(self) -> bool:
         """Whether a batch is yet to be submitted."""
     @property
-    def is_asleep(self) -> bool:
-        """Whether a batch would have to wait for the thread to wake."""
+    def has_begun(self) -> bool:
+        """Whether the thread has taken the last batch up."""
     def post(self, dispatches: list[Dispatch]) -> None:
-        """Takes the dispatches out of the list, unless it is busy or waking. An empty list only wakes the thread."""
+        """Takes the dispatches out of the list. It must not be busy."""
     def drain(self) -> None:
-        """Returns when it is not busy."""
+        """Returns when it is not busy. A batch that the thread has not taken up is submitted from the caller's."""
     def claims(self, fault: str) -> bool:
-        """Keeps a fault that wgpu has just reported, if that was in this thread."""
+        """Keeps a fault that wgpu has just reported, if that was in one of its batches."""
     def dismiss(self) -> None:
         """Ends the thread."""

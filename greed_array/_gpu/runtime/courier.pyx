@@ -19,10 +19,23 @@ from libc.stdint cimport uint32_t
 cdef extern from "pythread.h":
     unsigned long PyThread_get_thread_ident() nogil
 
+cdef extern from *:
+    """
+    #ifdef _WIN32
+    __declspec(dllimport) int __stdcall SwitchToThread(void);
+    #define give_way SwitchToThread
+    #else
+    #include <sched.h>
+    #define give_way sched_yield
+    #endif
+    """
+    int give_way() nogil
+
 cdef enum:
     CAPACITY = 256
-    # Waking a thread takes longer than a batch does, so each side first polls for some hundreds of microseconds.
-    POLLS = 1 << 14
+    # Waking a thread takes longer than a batch does, so each side first polls for about a millisecond.
+    ROUNDS = 512
+    POLLS = 64
 
 
 cdef struct Command:
@@ -70,24 +83,28 @@ FUNCTIONS = (
 
 cdef struct Mailbox:
     Api api
-    # Python releases `posted` to hand the mailbox over, and the thread releases `returned` to hand it back.
-    PyThread_type_lock posted, returned
+    # Python releases `posted` to offer a batch, and whoever acquires it delivers. The thread then releases `returned`.
+    PyThread_type_lock posted, returned, alarm
     Command commands[CAPACITY]
     Py_ssize_t count
-    unsigned long thread
-    bint is_asleep, has_failed, is_dismissed
+    unsigned long deliverer
+    bint is_asleep, has_begun, has_failed, is_dismissed
 
 
 cdef bint _acquired_by_polling(PyThread_type_lock lock) noexcept nogil:
-    cdef int _
-    for _ in range(POLLS):
-        if PyThread_acquire_lock(lock, NOWAIT_LOCK):
-            return True
+    cdef int _round, _poll
+    for _round in range(ROUNDS):
+        for _poll in range(POLLS):
+            if PyThread_acquire_lock(lock, NOWAIT_LOCK):
+                return True
+        # The other side may be waiting for this very core.
+        give_way()
     return False
 
 
 cdef void _deliver(Mailbox *box) noexcept nogil:
     cdef Api *api = &box.api
+    box.deliverer = PyThread_get_thread_ident()
     cdef void *encoder = api.create_encoder(api.device, NULL)
     cdef void *compute = api.begin_pass(encoder, NULL)
     cdef void *pipeline = NULL
@@ -112,19 +129,25 @@ cdef void _deliver(Mailbox *box) noexcept nogil:
     if not box.has_failed:
         api.submit(api.queue, 1, &commands)
     api.release_commands(commands)
+    box.deliverer = 0
 
 
 cdef void _serve(void *argument) noexcept nogil:
     cdef Mailbox *box = <Mailbox *>argument
-    box.thread = PyThread_get_thread_ident()
     while not box.is_dismissed:
-        if not _acquired_by_polling(box.posted):
-            box.is_asleep = True
-            PyThread_acquire_lock(box.posted, WAIT_LOCK)
-            box.is_asleep = False
-        if box.count:
+        if _acquired_by_polling(box.posted):
+            box.has_begun = True
             _deliver(box)
-        PyThread_release_lock(box.returned)
+            PyThread_release_lock(box.returned)
+        else:
+            box.is_asleep = True
+            PyThread_acquire_lock(box.alarm, WAIT_LOCK)
+
+
+cdef PyThread_type_lock _held_lock():
+    cdef PyThread_type_lock lock = PyThread_allocate_lock()
+    PyThread_acquire_lock(lock, WAIT_LOCK)
+    return lock
 
 
 cdef class Courier:
@@ -137,9 +160,7 @@ cdef class Courier:
     def __init__(self, addresses):
         for index, address in enumerate(addresses):
             (<void **>&self._box.api)[index] = <void *><size_t>address
-        self._box.posted, self._box.returned = PyThread_allocate_lock(), PyThread_allocate_lock()
-        PyThread_acquire_lock(self._box.posted, WAIT_LOCK)
-        PyThread_acquire_lock(self._box.returned, WAIT_LOCK)
+        self._box.posted, self._box.returned, self._box.alarm = _held_lock(), _held_lock(), _held_lock()
         if <long>PyThread_start_new_thread(_serve, &self._box) == -1:
             raise RuntimeError("can't start new thread")
         # The thread has no way to hold a reference.
@@ -149,18 +170,16 @@ cdef class Courier:
     def is_busy(self):
         if self._is_out and PyThread_acquire_lock(self._box.returned, NOWAIT_LOCK):
             self._is_out, self._batch = False, None
-        return self._is_out and self._box.count > 0
+        return self._is_out
 
     @property
-    def is_asleep(self):
-        return self._box.is_asleep or (self._is_out and not self._box.count)
+    def has_begun(self):
+        return self._box.has_begun
 
     def post(self, list dispatches):
         cdef Command *command
         cdef tuple dispatch
-        if self._is_out:
-            return
-        assert len(dispatches) <= CAPACITY
+        assert not self._is_out and len(dispatches) <= CAPACITY
         command = self._box.commands
         for dispatch in dispatches:
             command.pipeline, command.group = <void *><size_t>dispatch[0].address, <void *><size_t>dispatch[1].address
@@ -168,29 +187,35 @@ cdef class Courier:
             command.is_immediate, command.offset = dispatch[3] is None, dispatch[3] or 0
             command.width, command.height = dispatch[4], dispatch[5]
             command += 1
-        self._box.count, self._batch, self._is_out = len(dispatches), dispatches[:], True
+        self._box.count, self._box.has_begun, self._batch, self._is_out = len(dispatches), False, dispatches[:], True
         del dispatches[:]
         PyThread_release_lock(self._box.posted)
+        # If the thread is only about to sleep, `drain` delivers.
+        if self._box.is_asleep:
+            self._wake()
+
+    cdef void _wake(self) noexcept:
+        self._box.is_asleep = False
+        PyThread_acquire_lock(self._box.alarm, NOWAIT_LOCK)
+        PyThread_release_lock(self._box.alarm)
 
     def drain(self):
-        if self.is_busy:
-            self._take_back()
-
-    cdef _take_back(self):
-        # The thread needs the interpreter if wgpu calls back.
-        with nogil:
-            if not _acquired_by_polling(self._box.returned):
-                PyThread_acquire_lock(self._box.returned, WAIT_LOCK)
-        self._is_out, self._batch = False, None
+        if self._is_out:
+            # wgpu needs the interpreter if it calls back.
+            with nogil:
+                if PyThread_acquire_lock(self._box.posted, NOWAIT_LOCK):
+                    _deliver(&self._box)
+                elif not _acquired_by_polling(self._box.returned):
+                    PyThread_acquire_lock(self._box.returned, WAIT_LOCK)
+            self._is_out, self._batch = False, None
 
     def claims(self, fault):
-        if PyThread_get_thread_ident() != self._box.thread:
+        if PyThread_get_thread_ident() != self._box.deliverer:
             return False
         self._box.has_failed, self.failure = True, self.failure or fault
         return True
 
     def dismiss(self):
-        if self._is_out:
-            self._take_back()
+        self.drain()
         self._box.is_dismissed = True
-        self.post([])
+        self._wake()

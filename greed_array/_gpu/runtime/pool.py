@@ -22,6 +22,8 @@ _GRANULE = 256
 # Where the GPU's memory is the host's, other programs need it too.
 _OWN_BUDGET, _SHARED_BUDGET = (2.0, 1 << 28), (1.25, 1 << 26)
 _MAX_BIND_GROUPS = 8192
+# Uploads of up to this many bytes take turns in a few buffers.
+_SMALL_UPLOAD, _UPLOAD_BUFFERS = 1 << 20, 8
 _serial_numbers = count()
 _rank = attrgetter("rank")
 
@@ -85,6 +87,30 @@ class Pool:
             self._hand_out(free.pop(), storage, nbytes)
             return True
 
+    def reuse_for_upload(self, storage: Storage, nbytes: int) -> bool:
+        """As `reuse`. Filling a buffer that waiting commands may use would cost a submit, so it looks for another."""
+        if nbytes > _SMALL_UPLOAD or settings.memory_limit is not None:
+            return self.reuse(storage, nbytes)
+        size = self._rounded(nbytes)
+        with lock:
+            self._reclaim()
+            free = self._free.get(size)
+            if not free or self._in_use + nbytes > self.watermark:
+                return False
+            for place in range(1, min(len(free), _UPLOAD_BUFFERS) + 1):
+                if self._stream.is_clear_of(free[-place].freed_in):
+                    self._pooled -= size
+                    self._hand_out(free.pop(-place), storage, nbytes)
+                    return True
+            return self._create(storage, nbytes) if len(free) < _UPLOAD_BUFFERS else self.reuse(storage, nbytes)
+
+    def _create(self, storage: Storage, nbytes: int) -> bool:
+        size = self._rounded(nbytes)
+        with suppress(MemoryError):
+            self._hand_out(Buffer(self, self._connection.create_buffer(size, STORAGE), size), storage, nbytes)
+            return True
+        return False
+
     def allocate(self, storage: Storage, nbytes: int) -> None:
         """As `reuse`, but makes a buffer if it must."""
         size, limit = self._rounded(nbytes), settings.memory_limit
@@ -94,9 +120,8 @@ class Pool:
             if limit is None or self._in_use + size <= limit:
                 budget = max(int(self._allowance * max(self._peak, self._in_use + size)), self._always_kept)
                 self._trim(min(budget, limit or budget) - self._in_use - size)
-                with suppress(MemoryError):
-                    buffer = Buffer(self, self._connection.create_buffer(size, STORAGE), size)
-                    return self._hand_out(buffer, storage, nbytes)
+                if self._create(storage, nbytes):
+                    return
             cause = "the GPU has no more" if limit is None else f"memory_limit is {limit:,}"
             raise MemoryError(
                 f"cannot allocate {size:,} bytes on the GPU: {self._in_use:,} are in use and {cause}; "

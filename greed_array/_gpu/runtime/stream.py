@@ -19,9 +19,9 @@ _BATCH_DISPATCHES = 48
 _BATCH_BYTES = 1 << 26
 # The first batch after a wait goes soon, to start the GPU. While that has work, each may be twice as large as the last.
 _MAX_DOUBLINGS = 4
-# The courier's time is free, so it gets a few dispatches at a time if the GPU would otherwise wait for them: if each
-# moves less than this. Each submit leaves a gap of microseconds on the GPU.
-_POSTED_DISPATCHES, _QUICK_DISPATCH_BYTES = 3, 1 << 26
+# The courier's time is free, so it gets a few operations at a time if the GPU would otherwise wait for them: if each
+# dispatch moves less than this. Each submit leaves a gap of microseconds on the GPU.
+_POSTED_OPERATIONS, _QUICK_DISPATCH_BYTES = 3, 1 << 26
 _MOST_POSTED = 256
 # Encoding more than this ahead would outlast a short wait.
 _MOST_ENCODED_AHEAD = 8
@@ -55,6 +55,8 @@ class Stream:
         self._submitted = self._finished = 0
         self._courier = connection.hire_courier() if wants_courier(adapter) else None
         self._holds_next = False
+        # The operations that are recorded, and the dispatches yet to come before the last of the present one.
+        self._operations = self._steps_left = 0
         self.encode_ahead = EncodeAhead(connection)
 
     def dispatch(
@@ -74,26 +76,29 @@ class Stream:
         if self._holds_next:
             self._holds_next = False
             return
+        if self._steps_left:
+            self._steps_left -= 1
+        else:
+            self._operations += 1
         count, in_flight = len(self._recorded), self.batch - self._finished
         is_due = count >= _BATCH_DISPATCHES or self._traffic >= _BATCH_BYTES << min(in_flight, _MAX_DOUBLINGS)
-        is_quick = count >= _POSTED_DISPATCHES and self._traffic < count * _QUICK_DISPATCH_BYTES
+        is_several = self._operations >= _POSTED_OPERATIONS and not self._steps_left
+        is_quick = is_several and self._traffic < count * _QUICK_DISPATCH_BYTES
         # A round's first large kernel has probably been encoded ahead.
-        if self._courier is not None and (is_quick or (is_due and in_flight)) and self._leaves_to_courier():
+        if self._courier is not None and (is_quick or (is_due and in_flight)) and self._leaves_to_courier(is_due):
             return
         if is_due:
             self.flush()
 
-    def _leaves_to_courier(self) -> bool:
+    def _leaves_to_courier(self, is_due: bool) -> bool:
         """Hands the batch over, or lets it grow until the courier is free. False if it is up to this thread."""
         courier, count = self._courier, len(self._recorded)
         assert courier is not None
-        if courier.is_busy and 2 * count < _MOST_POSTED:
-            return True
+        if courier.is_busy:
+            # A thread that has yet to begin may be slow to wake, and the GPU is not to wait for that.
+            return 2 * count < _MOST_POSTED and (courier.has_begun or not is_due)
         self._drain()
         if count > _MOST_POSTED or self._connection.is_in_doubt:
-            return False
-        if courier.is_asleep:
-            courier.post([])
             return False
         self._make_way()
         self._send_parameters()
@@ -119,7 +124,7 @@ class Stream:
 
     def _close_batch(self) -> None:
         del self._parameters[:]
-        self._traffic = 0
+        self._traffic = self._operations = 0
         self.batch += 1
         tally.submits += 1
         if time.monotonic() > self._clock.due:
@@ -129,17 +134,26 @@ class Stream:
         """Keeps the next dispatch in one batch with the one after it, which is to follow at once."""
         self._holds_next = True
 
+    def expect(self, dispatches: int) -> None:
+        """Says that so many are to follow at once, as one operation. Small batches of them would starve the GPU."""
+        self._steps_left = max(dispatches - 1, 0)
+
     def start(self) -> None:
         """Sets the GPU to work on what is recorded, ahead of many more dispatches. Needs `lock`."""
-        if self._recorded and (self._courier is None or not self._leaves_to_courier()):
+        if self._recorded and (self._courier is None or not self._leaves_to_courier(True)):
             self.flush()
+
+    def is_clear_of(self, last_batch: int) -> bool:
+        """Whether all commands up to those of `last_batch` have reached the queue."""
+        return last_batch < self._submitted or (self._submitted == self.batch and not self._recorded)
 
     def write(self, buffer: Handle, data: object, last_batch: int) -> None:
         """Fills a buffer that no command has used since `last_batch`."""
         # A write overtakes commands that are recorded but not submitted.
         if last_batch == self.batch and self._recorded:
             self.flush()
-        self._drain()
+        elif last_batch >= self._submitted:
+            self._drain()
         self._connection.write(buffer, data)
         # Each write holds staging memory until the next submit.
         self._traffic += _BATCH_BYTES // 64

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import greed_array as xp
-from support import assert_same
+from support import assert_same, counting
 
 
 @pytest.mark.parametrize("features", ["none", "immediates"])
@@ -26,3 +26,16 @@ def test_each_read_sees_every_dispatch_before_it(length):
         for _ in range(length):
             x += 1
         assert int(x[7]) == count * length
+
+
+def test_small_uploads_in_a_loop_share_submits_and_keep_their_order():
+    x, rows = xp.asarray(np.zeros((3, 300), "int32")), np.arange(64 * 300, dtype="int32").reshape(64, 300)
+    with counting() as change:
+        for row in rows:
+            x *= 3
+            x += xp.asarray(row)
+    wanted = np.zeros((3, 300), "int32")
+    for row in rows:
+        wanted = wanted * 3 + row
+    assert_same(x, wanted)
+    assert change.submits < len(rows)
