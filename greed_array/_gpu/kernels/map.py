@@ -18,6 +18,8 @@ _THREADS = 256
 _HEAVY = 120
 # Tiles pay when both the output's fast axis and an operand's are at least this long.
 _MIN_TILED_EXTENT = 12
+# A tile stores packed elements by atomics. In rows this short, the cache does a tile's job and whole words are stored.
+_MAX_UNTILED_PACKED = 128
 
 # A kernel, its workgroups, its first parameters, and the workgroups in each launch if there have to be several.
 Plan = tuple[Kernel, int, tuple[int, ...], int]
@@ -93,19 +95,20 @@ def _plan_tiles(
 ) -> Plan | None:
     """A plan that passes transposed operands through workgroup memory, if there are any."""
     dtype, shape = accesses[-1].dtype, accesses[-1].shape
-    long_axes = [axis for axis in order if shape[axis] > 1]
-    if len(long_axes) < 2 or shape[long_axes[-1]] < _MIN_TILED_EXTENT:
-        return None
-    fast = long_axes[-1]
+    # A tile's rows run along the output's last axes: as many as it takes to fill one.
+    fast = [axis for axis in order if shape[axis] > 1]
+    while prod(shape[axis] for axis in fast[1:]) >= _MIN_TILED_EXTENT:
+        del fast[0]
     crosswise = {
         leaf: axis
         for leaf, (access, own) in enumerate(zip(accesses, strides))
         if access.buffer is not None
-        and own[fast]
-        and (axis := layout.fastest_axis(shape, own)) != fast
+        and any(own[each] for each in fast)
+        and (axis := layout.fastest_axis(shape, own)) not in fast
         and shape[axis] >= _MIN_TILED_EXTENT
     }
-    if not crosswise:
+    columns = prod(shape[axis] for axis in fast)
+    if not crosswise or (dtype.itemsize < 4 and columns <= _MAX_UNTILED_PACKED):
         return None
     across = next(iter(crosswise.values()))
     side = 32 if max(accesses[leaf].dtype.itemsize for leaf in crosswise) <= 8 else 16
@@ -115,8 +118,8 @@ def _plan_tiles(
         room -= side * (side + 1) * max(accesses[leaf].dtype.itemsize, 4)
         if axis == across and room >= 0:
             tiled.append(leaf)
-    outer = [axis for axis in order if axis not in (across, fast)] + [across]
-    fused, parameters = lay_out(steps, accesses, shape, outer, [fast])
-    rows, columns = prod(shape) // shape[fast], shape[fast]
+    outer = [axis for axis in order if axis != across and axis not in fast] + [across]
+    fused, parameters = lay_out(steps, accesses, shape, outer, fast)
+    rows = prod(shape) // columns
     kernel = gpu.kernel("map/tiles", T=dtype, operand=fused, tiled=tuple(tiled), side=side)
     return kernel, -(-rows // side) * -(-columns // side), (rows, columns, *parameters), 0

@@ -46,3 +46,16 @@ def test_parts_give_the_bits_of_the_whole(rng, monkeypatch, forget, name):
     with counting() as parts:
         assert_same(PROGRAMS[name](x), wanted)
     assert parts.dispatches >= whole.dispatches + 5
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "complex128"])
+@pytest.mark.parametrize("shape", [(45, 50, 3), (33, 2, 3, 70), (40, 5, 2, 2), (70, 31), (37, 141)], ids=str)
+def test_operands_in_every_order_of_axes(rng, shape, dtype):
+    def rotated(by):
+        order = np.roll(range(len(shape)), by)
+        stored = rng.integers(0, 9, [shape[axis] for axis in order]).astype(dtype)
+        return stored.transpose(np.argsort(order)), xp.permute_dims(xp.asarray(stored), np.argsort(order).tolist())
+
+    for first, second in [(1, 0), (-1, 1)]:
+        (a, x), (b, y) = rotated(first), rotated(second)
+        assert_same(x * y + x, a * b + a)

@@ -76,6 +76,13 @@ def test_shapes(each_executor, rng, left, right):
     assert_equal(xp.asarray(a) @ xp.asarray(b), a @ b)
 
 
+@pytest.mark.parametrize("rows, columns", [(77, 5), (6, 41)])
+def test_deep_products_with_one_short_side(rng, rows, columns):
+    a, b = whole(rng, (1500, rows)), whole(rng, (columns, 1500))
+    assert_equal(xp.asarray(a).T @ xp.asarray(b).T, a.T @ b.T)
+    assert_equal(xp.asarray(a.T.copy()) @ xp.asarray(b.T.copy()), a.T @ b.T)
+
+
 def test_products_with_slices_of_any_length_take_one_dispatch_and_no_compile(rng):
     a = whole(rng, (301, 301), "float64")
     x = xp.asarray(a)

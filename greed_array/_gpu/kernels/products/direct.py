@@ -23,6 +23,8 @@ _RUN_BYTES = 64
 # A multiply-add that loads its own operands costs as much as this many in a tile.
 _LOAD_COST = 16
 _EACH = 4
+# From this many steps on, how the larger operand is read matters more than how the result is written.
+_DEEP = 1024
 
 
 class Sharing(NamedTuple):
@@ -34,7 +36,8 @@ class Sharing(NamedTuple):
 
 def plan_direct(gpu: Context, dtype: DType, product: Product, may_split: bool) -> Plan:
     # Threads lie along the longer side, or along the output's rows if neither is thin.
-    is_thin = min(product.rows, product.columns) <= _EACH and product.rows != product.columns
+    short, long = sorted((product.rows, product.columns))
+    is_thin = (short <= _EACH and short != long) or (product.depth >= _DEEP and long >= _EACH * short)
     if product.columns > product.rows if is_thin else abs(product.out_column) < abs(product.out_row):
         product = product.transposed()
     each = 1 if product.columns == 1 else _EACH
