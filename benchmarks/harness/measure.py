@@ -14,7 +14,7 @@ from .libraries import Library
 
 Record = dict[str, Any]
 
-_MOST_REPEATS = 25
+_MOST_REPEATS, _QUEUED_RUNS = 25, 3
 # Compiles are lost in a first call as long as this, so it stands for the later ones.
 _LONG_CALL_SECONDS = 2.5
 
@@ -23,7 +23,7 @@ class _Timer:
     """Calls programs on the inputs of one case."""
 
     def __init__(self, library: Library, case: Case) -> None:
-        self._library, self._case = library, case
+        self._library, self._case, self._quickest = library, case, float("inf")
         # Inputs cut from a larger pooled block would pin the rest of it, and results placed there would go uncounted.
         library.release()
         if case.transfer == "upload":
@@ -53,18 +53,27 @@ class _Timer:
             result = program(*inputs)
             launch(result if isinstance(result, tuple) else (result,))
         self._library.wait()
-        return (perf_counter() - start) / calls / self._case.operations, result
+        seconds = (perf_counter() - start) / calls / self._case.operations
+        if calls == 1:
+            self._quickest = min(self._quickest, seconds)
+        return seconds, result
 
     def steady(self, budget: float) -> Record:
-        """The median of single calls and the mean of queued ones, each from about `budget` seconds of calls."""
+        """The medians of single calls and of runs of queued ones, each from about `budget` seconds of calls."""
         times = [self.time()[0]]
-        fitting = int(budget / (times[0] * self._case.operations))
-        repeats = min(_MOST_REPEATS, max(3, fitting)) if times[0] < 10 * budget else 1
-        times += [self.time()[0] for _ in range(repeats - 1)]
+        # The quickest call sets the count, so that a late compile cannot stand for them all.
+        while len(times) < (repeats := self._repeats(self._quickest, budget)):
+            times.append(self.time()[0])
         single = statistics.median(times)
         if self._case.consumes_inputs:
             return {"single": single}
-        return {"single": single, "queued": self.time(repeats)[0] if fitting > 1 else single}
+        if 2 * single * self._case.operations > budget:
+            return {"single": single, "queued": single}
+        return {"single": single, "queued": statistics.median(self.time(repeats)[0] for _ in range(_QUEUED_RUNS))}
+
+    def _repeats(self, seconds: float, budget: float) -> int:
+        fitting = int(budget / (seconds * self._case.operations))
+        return min(_MOST_REPEATS, max(3, fitting)) if seconds < 10 * budget else 1
 
 
 def timings(library: Library, case: Case, budget: float, pause: float) -> Record:
