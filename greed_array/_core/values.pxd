@@ -38,6 +38,17 @@ cdef class View:
 cdef class Scalar:
     cdef public object number, dtype
 
+@cython.no_gc
+cdef class Ramp:
+    cdef public object offset
+    cdef public tuple shape, strides
+
+@cython.final
+@cython.no_gc
+cdef class Table:
+    cdef public View view
+    cdef public object dtype
+
 @cython.final
 @cython.no_gc
 cdef class Node:

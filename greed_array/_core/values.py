@@ -305,7 +305,7 @@ class Table:
     """The first operand of a fetch: a computed view, read at addresses that count from its offset."""
 
     __slots__ = ("dtype", "view")
-    shape: Shape = ()
+    shape = ()
 
     def __init__(self, view: View) -> None:
         self.view = view

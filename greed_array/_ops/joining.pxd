@@ -1,9 +1,9 @@
 # C types for the optional compiled build of the module beside this file.
-from .._core cimport memory
+from .._core cimport memory, placement
 from .._core.deferred cimport defer
 from .._core.elementwise cimport gpu_operand
 from .._core.locking cimport Lock
-from .._core.values cimport Node, Scalar, size_of
+from .._core.values cimport Node, Ramp, Scalar, Table, size_of
 
 cdef Lock lock
 
@@ -15,3 +15,6 @@ cdef class _Displacement:
     cpdef _copy(self, operand)
     cdef _displaced(self, operand)
     cdef _guarded(self, address)
+
+cdef Ramp _positions(tuple shape, Py_ssize_t axis)
+cdef bint _is_one_piece(device, tuple shape, dtype) except -1

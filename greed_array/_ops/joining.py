@@ -1,7 +1,6 @@
 """Joins and rolls. On the GPU they are deferred, and the consumer's kernel fetches each element from where it lies."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cache, partial
 from itertools import product
 
@@ -26,6 +25,15 @@ _MAX_FUSED_PARTS = 6
 _NOWHERE = Scalar(0, int32)
 
 
+@cache
+def _choosing(dtype: DType) -> Signature:
+    return ops.OPS["where"].resolve((dtypes.bool_, dtype, dtype))
+
+
+_ADD, _LESS = ops.OPS["add"].resolve((int32, int32)), ops.OPS["less"].resolve((int32, int32))
+_CHOOSE_ADDRESS = _choosing(int32)
+
+
 class _Displacement:
     """Copies expressions into `shape`, with each element taken from another position. Needs `lock`.
 
@@ -45,10 +53,9 @@ class _Displacement:
         self._copies: dict[Operand, Operand] = {}
 
     def of(self, value: Value | Scalar) -> Operand:
-        gpu = self._device._gpu
-        if isinstance(value, Node) and value.stored is None and gpu.scheduler.is_worth_repeating(value):
+        if isinstance(value, Node) and value.stored is None and self._device._gpu.scheduler.is_worth_repeating(value):
             return self._copy(value)
-        return value if isinstance(value, Scalar) else self._copy(memory.as_view(value))
+        return value if isinstance(value, Scalar) else self._displaced(memory.as_view(value))
 
     def _copy(self, operand: Operand) -> Operand:
         if operand not in self._copies:
@@ -69,29 +76,20 @@ class _Displacement:
             raise PastOneBufferError("a fetch takes 32-bit addresses")
         address = self._address(layout.broadcast_strides(operand.shape, operand.strides, len(self._shape)))
         if isinstance(operand, Ramp):
-            return _node(self._device, self._shape, "add", address, Scalar(operand.offset, int32))
+            return defer(self._device, _ADD, (address, Scalar(operand.offset, int32)), self._shape)
         table = Table(self._device._gpu.resident(operand))
         return defer(self._device, fetching(operand.dtype), (table, self._guarded(address)), self._shape)
 
     def _guarded(self, address: Operand) -> Operand:
         if self._before is not None:
-            address = _node(self._device, self._shape, "where", self._before, _NOWHERE, address)
+            address = defer(self._device, _CHOOSE_ADDRESS, (self._before, _NOWHERE, address), self._shape)
         if self._within is not None:
-            address = _node(self._device, self._shape, "where", self._within, address, _NOWHERE)
+            address = defer(self._device, _CHOOSE_ADDRESS, (self._within, address, _NOWHERE), self._shape)
         return address
 
 
-def _node(device: Device, shape: Shape, name: str, *args: Operand) -> Node:
-    return defer(device, _signature(name, tuple([arg.dtype for arg in args])), args, shape)
-
-
-@cache
-def _signature(name: str, types: tuple[DType, ...]) -> Signature:
-    return ops.OPS[name].resolve(types)
-
-
 def _positions(shape: Shape, axis: int) -> Ramp:
-    return Ramp(shape, tuple([int(each == axis) for each in range(len(shape))]))
+    return Ramp(shape, (0,) * axis + (1,) + (0,) * (len(shape) - axis - 1))
 
 
 def _as_node(device: Device, operand: Operand, dtype: DType, shape: Shape) -> Node:
@@ -102,19 +100,19 @@ def _as_node(device: Device, operand: Operand, dtype: DType, shape: Shape) -> No
 def _fused(values: Sequence[Value], shape: Shape, axis: int, dtype: DType, is_stack: bool) -> Node:
     """The values, none of them empty, end to end along `axis`, which they lack if this is a stack."""
     device, positions = values[0].device, _positions(shape, axis)
-    node = partial(_node, device, shape)
     result: Operand | None = None
     start, before = 0, None
     with lock:
         for value in values:
             stop = start + (1 if is_stack else value.shape[axis])
             # Each choice keeps the earlier parts, so a part need only stay within its own elements.
-            within = None if stop == shape[axis] else node("less", positions, Scalar(stop, int32))
+            within = None if stop == shape[axis] else defer(device, _LESS, (positions, Scalar(stop, int32)), shape)
             address = partial(_spread, shape, axis) if is_stack else partial(_shifted, shape, axis, start)
             part = _Displacement(device, shape, address, before, within).of(gpu_operand(value))
             part = part if part.dtype is dtype else _as_node(device, part, dtype, shape)
-            result = part if result is None or before is None else node("where", before, result, part)
-            start, before = stop, within
+            if result is not None and before is not None:
+                part = defer(device, _choosing(dtype), (before, result, part), shape)
+            result, start, before = part, stop, within
         assert isinstance(result, Node)
         return result
 
@@ -132,8 +130,9 @@ def _is_one_piece(device: Device, shape: Shape, dtype: DType) -> bool:
 
 
 def _assembled(values: Sequence[Value], shape: Shape, axis: int, is_stack: bool) -> Value:
-    device, dtype = values[0].device, dtypes.common({value.dtype for value in values})
-    if placement.executor_for(0, *values) is device._host:
+    device, types = values[0].device, {value.dtype for value in values}
+    dtype = values[0].dtype if len(types) == 1 else dtypes.common(types)
+    if placement.executor_among(0, values[0], tuple(values)) is device._host:
         elementwise.check_size(device, shape, dtype)
         result = shortcuts.joined(np.stack if is_stack else np.concatenate, values, axis, dtype)
         if not placement.born_on_host(device, result.size):
@@ -141,8 +140,10 @@ def _assembled(values: Sequence[Value], shape: Shape, axis: int, is_stack: bool)
         return result
     parts = [value for value in values if 0 not in value.shape]
     if 2 <= len(parts) <= _MAX_FUSED_PARTS and settings.fusion and _is_one_piece(device, shape, dtype):
-        with suppress(PastOneBufferError):
+        try:
             return _fused(parts, shape, axis, dtype, is_stack)
+        except PastOneBufferError:
+            pass
     result = device._gpu.empty(shape, dtype, True)
     start = 0
     for part in parts:
@@ -177,11 +178,13 @@ def rolled(value: Value, shifts: Sequence[int]) -> Value:
     }
     if not cuts or 0 in shape:
         return elementwise.convert(value, value.dtype)
-    if placement.executor_for(value.size, value) is device._host:
+    if placement.executor_among(value.size, value, ()) is device._host:
         return shortcuts.rolled(value, cuts)
     if _is_one_piece(device, shape, value.dtype):
-        with suppress(PastOneBufferError):
+        try:
             return _fused_roll(value, cuts)
+        except PastOneBufferError:
+            pass
     source, result = memory.as_view(value), device._gpu.empty(shape, value.dtype, True)
     moves = [
         [(slice(cut, None), slice(-cut)), (slice(cut), slice(-cut, None))] if cut else [(slice(None), slice(None))]
@@ -193,27 +196,29 @@ def rolled(value: Value, shifts: Sequence[int]) -> Value:
     return result
 
 
+def _wrapped(device: Device, shape: Shape, wraps: list[tuple[int, int, Node]], strides: Strides) -> Operand:
+    """The addresses of a roll. `wraps` has each axis, its shift, and whether an element comes from the far end."""
+    offset = -sum([cut * strides[axis] for axis, cut, _ in wraps])
+    total: Operand = Ramp(shape, strides, offset)
+    for axis, _, is_from_end in wraps:
+        # Addresses wrap around in 32 bits.
+        lap = (shape[axis] * strides[axis] + 2**31) % 2**32 - 2**31
+        if type(total) is Ramp:
+            lapped: Operand = Ramp(shape, strides, offset + lap)
+        else:
+            lapped = defer(device, _ADD, (total, Scalar(lap, int32)), shape)
+        total = defer(device, _CHOOSE_ADDRESS, (is_from_end, lapped, total), shape)
+    return total
+
+
 def _fused_roll(value: Value, cuts: dict[int, int]) -> Node:
     device, shape = value.device, value.shape
-    node = partial(_node, device, shape)
-
-    def address(strides: Strides) -> Operand:
-        offset = -sum([cut * strides[axis] for axis, cut in cuts.items()])
-        total: Operand = Ramp(shape, strides, offset)
-        for axis, wrapped in wraps.items():
-            # Addresses wrap around in 32 bits.
-            lap = (shape[axis] * strides[axis] + 2**31) % 2**32 - 2**31
-            lapped = (
-                Ramp(shape, strides, offset + lap) if type(total) is Ramp else node("add", total, Scalar(lap, int32))
-            )
-            total = node("where", wrapped, lapped, total)
-        return total
-
     with lock:
-        wraps = {axis: node("less", _positions(shape, axis), Scalar(cut, int32)) for axis, cut in cuts.items()}
-        result = _Displacement(device, shape, address).of(value)
-        return (
-            result
-            if isinstance(result, Node) and result.shape == shape
-            else _as_node(device, result, value.dtype, shape)
-        )
+        wraps = [
+            (axis, cut, defer(device, _LESS, (_positions(shape, axis), Scalar(cut, int32)), shape))
+            for axis, cut in cuts.items()
+        ]
+        result = _Displacement(device, shape, partial(_wrapped, device, shape, wraps)).of(value)
+        if isinstance(result, Node) and result.shape == shape:
+            return result
+        return _as_node(device, result, value.dtype, shape)

@@ -144,7 +144,7 @@ def roll(a: Any, shift: int | tuple[int, ...], axis: Axes = None) -> Array:
     if axis is None:
         return reshape(roll(reshape(wrap(value), (-1,)), sum(shifts), axis=0), value.shape)
     axes = [layout.as_axis(each, len(value.shape)) for each in layout.as_integers(axis)]
-    (count,) = layout.broadcast_shapes((len(shifts),), (len(axes),))
+    (count,) = (len(axes),) if len(shifts) == len(axes) else layout.broadcast_shapes((len(shifts),), (len(axes),))
     totals = [0] * len(value.shape)
     for index in range(count):
         totals[axes[index % len(axes)]] += shifts[index % len(shifts)]

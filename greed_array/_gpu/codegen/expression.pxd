@@ -1,6 +1,6 @@
 # C types for the optional compiled build of the module beside this file.
 cimport cython
-from ..._core.values cimport Node, Scalar, View
+from ..._core.values cimport Node, Ramp, Scalar, Table, View
 
 cdef tuple _SHORT_LINE
 
@@ -16,7 +16,7 @@ cdef class Expression:
     cdef public object form, line
     cdef public bint is_plain
 
-    @cython.locals(node=Node, view=View, scalar=Scalar, key=list, token=tuple)
+    @cython.locals(node=Node, view=View, scalar=Scalar, ramp=Ramp, key=list, token=tuple)
     cdef _visit(self, operand, tuple shape)
     @cython.locals(buffer=View, slot=Py_ssize_t)
     cdef _add_leaf(self, View view)

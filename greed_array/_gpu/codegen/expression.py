@@ -161,10 +161,11 @@ class Expression:
             # As if misaligned, so that its buffer is bound for single loads.
             token = (self._add_leaf(operand.view), operand.dtype, (), (), 1)
         elif type(operand) is Ramp:
-            self.leaves.append(operand)
-            self.offsets.append(operand.offset & 0xFFFFFFFF)
-            own = self.line if self.line is not None and operand.shape == shape else operand.shape
-            token = (None, operand.dtype, own, operand.strides, 0)
+            ramp = operand
+            self.leaves.append(ramp)
+            self.offsets.append(ramp.offset & 0xFFFFFFFF)
+            own = self.line if self.line is not None and ramp.shape == shape else ramp.shape
+            token = (None, ramp.dtype, own, ramp.strides, 0)
         elif type(operand) is LongRamp:
             raise PastOneBufferError(f"the positions in an array of shape {operand.shape} pass 32 bits")
         else:
