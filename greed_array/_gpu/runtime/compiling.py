@@ -1,15 +1,28 @@
 """Compiles the kernels of one job side by side. A driver's compiler works on one core, and without the GIL."""
 
+import gc
 import os
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from ..._core.errors import KernelCompileError
 from .kernel import Kernel
 
 # A compiler may take some hundreds of megabytes.
 _MOST_THREADS = 8
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A finaliser that ran on a worker and used an array would wait for the lock, which is held until it returns."""
+    was_enabled = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def compile_together(wanted: Iterable[tuple[Kernel, tuple[bool, ...]]]) -> None:
@@ -24,7 +37,7 @@ def compile_together(wanted: Iterable[tuple[Kernel, tuple[bool, ...]]]) -> None:
         with suppress(KernelCompileError, RuntimeError):
             from concurrent.futures import ThreadPoolExecutor
 
-            with ThreadPoolExecutor(threads) as pool:
+            with _without_collections(), ThreadPoolExecutor(threads) as pool:
                 pipelines = list(pool.map(Kernel.create, *zip(*missing)))
             for (kernel, writable), pipeline in zip(missing, pipelines):
                 kernel.keep(writable, pipeline, start)

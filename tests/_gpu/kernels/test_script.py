@@ -1,5 +1,6 @@
 """Jobs that are planned once, and whose kernels are compiled side by side."""
 
+import gc
 import threading
 
 import numpy as np
@@ -67,3 +68,27 @@ def test_kernels_compile_on_other_threads_and_none_is_kept_after_a_fault(monkeyp
     compiling.compile_together([(kernel, kernel.shader.writable) for kernel in kernels])
     assert compiled and threading.current_thread() not in compiled
     assert [kernel.lacks(kernel.shader.writable) for kernel in kernels] == [refuses] * 3
+
+
+def test_no_finaliser_runs_on_a_compiling_thread(monkeypatch):
+    gpu, finalised = xp.empty(0).device._gpu, []
+    kernels = [Kernel(gpu.kernel("sparse/places", T=np.dtype("int32")).shader, gpu.runtime) for _ in range(2)]
+
+    class Garbage:
+        def __init__(self):
+            self.itself = self
+
+        def __del__(self):
+            finalised.append(threading.current_thread())
+
+    def littering(kernel, writable):
+        for _ in range(5000):
+            Garbage()
+        return kernel.create(writable)
+
+    monkeypatch.setattr(compiling, "Kernel", type("Littering", (), {"create": littering}))
+    monkeypatch.setattr(compiling.os, "cpu_count", lambda: 4)
+    compiling.compile_together([(kernel, kernel.shader.writable) for kernel in kernels])
+    assert gc.isenabled()
+    gc.collect()
+    assert set(finalised) == {threading.current_thread()}
