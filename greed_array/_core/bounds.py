@@ -7,7 +7,12 @@ from .values import HostArray
 def check_bounds(indices: HostArray, extent: int, axis: int, operation: str) -> None:
     """Raises IndexError unless every index lies in an axis of this extent, counting from either end."""
     if indices.size:
-        for index in (int(indices.max()), int(indices.min())):
+        # For few indices these are several times quicker than `max` and `min`, but they would copy a strided array.
+        if indices.flags.c_contiguous:
+            ends = indices.item(indices.argmax()), indices.item(indices.argmin())
+        else:
+            ends = int(indices.max()), int(indices.min())
+        for index in ends:
             if not -extent <= index < extent:
                 raise IndexError(f"index {index} is out of bounds for axis {axis} with size {extent} in {operation}")
 
