@@ -25,7 +25,7 @@ MODULES = {
         "memory",
         "placement",
     ],
-    "_host": ["elementwise", "support"],
+    "_host": ["elementwise", "reductions", "support"],
     "_gpu": ["primitive", "residence", "executor"],
     "_gpu.codegen": ["expression"],
     "_gpu.schedule": ["graph", "costs", "inlining", "backlog", "scheduler"],

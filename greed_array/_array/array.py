@@ -277,7 +277,10 @@ class Array(NdarrayMethods, ForeignProtocols):
         return self.__rfloordiv__(other), self.__rmod__(other)
 
     def __matmul__(self, other: Any, /) -> Array:
-        if type(other) is not Array and _prefers_own_operator(other):
+        if type(other) is Array:
+            if other._value.dtype is self._value.dtype:
+                return wrap(products.matmul(self._value, other._value))
+        elif _prefers_own_operator(other):
             return NotImplemented
         return wrap(products.matmul(*values_of(self, other)))
 

@@ -149,7 +149,7 @@ def executor_for_factorisation(work: float, first: Value, *others: Value) -> Exe
 
 def executor_for_product(work: float, a: Value, b: Value, reuse: int) -> Executor:
     """As `executor_for`, but the host also fetches emulated operands whose elements are each used `reuse` times."""
-    executor = executor_for(work, a, b)
+    executor = executor_among(work, a, (b,))
     if executor is a.device._host or reuse < _REUSE_WORTH_A_DOWNLOAD or not _is_slow_on_gpu(a):
         return executor
     return cast(Executor, HostStandIn(a.device))

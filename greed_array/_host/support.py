@@ -9,10 +9,9 @@ import numpy as np
 
 from .._core.counters import tally
 from .._core.dtypes import CANONICAL
-from .._core.layout import contiguous_strides
 from .._core.quiet import QUIET
 from .._core.trace import trace
-from .._core.values import HostArray, Scalar, Storage, Value, View
+from .._core.values import HostArray, Scalar, Storage, Value, View, row_major
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -45,7 +44,7 @@ def result_like(operand: Value, array: Any) -> View:
     """A NumPy result that nothing else refers to, as a view on `operand`'s device."""
     array = np.asarray(array, order="C")
     shape = array.shape
-    return View(operand.device, Storage(array), CANONICAL[array.dtype], shape, contiguous_strides(shape), 0, array)
+    return View(operand.device, Storage(array), CANONICAL[array.dtype], shape, row_major(shape), 0, array)
 
 
 def positions_like(operand: Value, array: HostArray) -> View:

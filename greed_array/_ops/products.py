@@ -11,7 +11,7 @@ from .._core.dtypes import DType
 from .._core.elementwise import apply, as_dtype
 from .._core.layout import Shape
 from .._core.ops import OPS
-from .._core.values import Value, View
+from .._core.values import ArrayBase, Value, View
 from .conversion import each_value
 
 # BLAS does this many multiply-adds in the time of one elementwise addition.
@@ -27,9 +27,10 @@ def matmul(a: Value, b: Value) -> View:
     """`a @ b` for values of one dtype."""
     shape, work, reuse = _measure(a.shape, b.shape, a.dtype)
     if placement.is_on_host(a) and placement.is_on_host(b):
-        a, b = memory.as_view(a), memory.as_view(b)
-        so_far = (a.storage.saving or b.storage.saving) and max(placement.saving_of(a), placement.saving_of(b))
-        saving = placement.saving_after(a.device, work, so_far)
+        left, right = memory.as_view(a), memory.as_view(b)
+        has_saved = left.storage.saving or right.storage.saving
+        so_far = has_saved and max(placement.saving_of(left), placement.saving_of(right))
+        saving = placement.saving_after(left.device, work, so_far)
     else:
         saving = 0
     executor = placement.executor_for_product(saving, a, b, reuse)
@@ -49,7 +50,8 @@ def matmul(a: Value, b: Value) -> View:
 
 def dot(x1: Any, x2: Any) -> Value:
     """NumPy's `dot`, in which a Python integer counts as an int64 and so does not wrap with a narrow array."""
-    a, b = each_value((x1, x2))
+    are_arrays = isinstance(x1, ArrayBase) and isinstance(x2, ArrayBase)
+    a, b = (x1._value, x2._value) if are_arrays else each_value((x1, x2))
     if not a.shape or not b.shape:
         return apply(OPS["multiply"], a, b)
     if a.dtype is not b.dtype:
