@@ -258,6 +258,26 @@ def first_use_after_the_main_thread():
 
 
 @scenario
+def exit_amid_the_work_of_a_daemon_thread():
+    """The moment is brief, so the handler for the exit runs many times."""
+    from greed_array._gpu.runtime import stream
+
+    def work(x):
+        for _ in range(3):
+            x += 1
+        np.asarray(x)
+
+    stream.wants_courier = lambda adapter: adapter.backend != "OpenGL"
+    x = xp.asarray(np.zeros(1000, "int32"))
+    for _ in range(300):
+        thread = threading.Thread(target=work, args=(x,), daemon=True)
+        thread.start()
+        runtime().stream.shut_down()
+        thread.join()
+    assert np.asarray(x).tolist() == [900] * 1000
+
+
+@scenario
 def other_threads_run_during_a_wait():
     x, ticks, done = start_slow_work(), [], threading.Event()
 

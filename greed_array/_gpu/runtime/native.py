@@ -14,6 +14,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from ..._core.errors import DeviceLostError, KernelCompileError
+from ..._core.locking import lock
 from .adapters import Adapter
 from .bindings import (
     NULL,
@@ -310,7 +311,8 @@ class Mapping:
     def start(self, nbytes: int) -> Handle:
         """A pointer to the mapped memory, valid until `unmap`."""
         if self._outcome.args[:1] != _MAPPED:
-            self._connection.lose("the driver could not map a buffer")
+            with lock:
+                self._connection.lose("the driver could not map a buffer")
         return lib.wgpuBufferGetMappedRange(self._handle, 0, nbytes)
 
     def unmap(self) -> None:

@@ -179,8 +179,10 @@ class Stream:
 
     def shut_down(self) -> None:
         if self._courier is not None:
-            self._courier.drain()
-        self._submitted = self.batch
+            # A daemon thread may be draining too, and only one of the two would hear that the batch has gone.
+            with lock:
+                self._courier.drain()
+                self._submitted = self.batch
         self.wait()
 
     def wait(self, is_done: Callable[[], bool] = bool) -> None:
