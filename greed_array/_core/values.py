@@ -341,7 +341,7 @@ class Node:
         self.size = size_of(shape)
         # An upper bound on the size of the expression's code.
         self.weight = 0
-        # Identities of the storages that the expression keeps alive.
+        # Identities of the storages that the expression kept alive when it was made. They may since have been reused.
         self.sources = NO_SOURCES
         self.stored: View | None = None
         # How many kernels have computed this value without storing it.

@@ -299,7 +299,8 @@ class Scheduler:
             return
         if self.is_behind:
             self.catch_up()
-        if type(value) is not Node or id(target.storage) not in value.sources:
+        # A source may be the identity of a storage that has died, and so be mistaken for a new one.
+        if type(value) is not Node or id(target.storage) not in value.sources or target.storage.pending is not None:
             self._store_readers(target)
         elif self._readers_in_the_way(target):
             if _can_become_copy(value, target):

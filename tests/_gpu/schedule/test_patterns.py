@@ -213,3 +213,13 @@ def test_the_value_of_an_assignment_outlives_its_operand():
     x[...] = value
     x += 100
     assert [each.tolist() for each in (x, value, inner)] == [[104, 106], [4, 6], [2, 3]]
+
+
+def test_a_deferred_target_is_stored_though_it_has_the_address_of_a_dead_operand():
+    x = xp.asarray(np.arange(4, dtype="float32"))
+    value, target = x[0] + 5, x * 2
+    window = target[1:]
+    # What becomes of an identity when its storage is freed and another takes its place.
+    value._value.sources |= {id(window._value.storage)}
+    window[...] = value
+    assert_same(target, np.array([0, 5, 5, 5], "float32"))
