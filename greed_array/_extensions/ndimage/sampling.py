@@ -47,6 +47,9 @@ def interpolated(
     image: Array, where: Value | Affine, sampling: Sampling, cval: complex, prefilter: bool, dtype: DType
 ) -> Array:
     """`where` holds real coordinates, with the image's axes first, or else is the map that gives them."""
+    if not sampling.axes:
+        # No spline is evaluated, and one over integers would not compile.
+        sampling = replace(sampling, order=0)
     order, mode, axes = sampling.order, sampling.mode, sampling.axes
     taps = (order + 1) ** len(axes)
     if taps > _MOST_TAPS:

@@ -92,3 +92,16 @@ def test_a_result_may_take_several_dispatches(rng, monkeypatch):
 def test_bad_arguments_are_named(call, error, words):
     with pytest.raises(error, match=words):
         call(xp.zeros((4, 5)))
+
+
+@pytest.mark.parametrize("order", [0, 1, 3, 4])
+@pytest.mark.parametrize("dtype", ["uint8", "int64", "float32"])
+def test_a_map_that_moves_nothing_copies_the_image(dtype, order):
+    pixels = (np.arange(12).reshape(3, 4) + (2**60 if dtype == "int64" else 0)).astype(dtype)
+    x = xp.asarray(pixels)
+    for result in (
+        ndimage.shift(x, 0, order=order, mode="nearest"),
+        ndimage.zoom(x, 1, order=order),
+        ndimage.affine_transform(x, np.eye(2), order=order),
+    ):
+        assert_same(result, pixels)
