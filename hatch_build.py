@@ -28,7 +28,7 @@ MODULES = {
     "_host": ["elementwise", "reductions", "support"],
     "_gpu": ["primitive", "residence", "executor"],
     "_gpu.codegen": ["expression"],
-    "_gpu.schedule": ["graph", "costs", "inlining", "backlog", "scheduler"],
+    "_gpu.schedule": ["graph", "costs", "inlining", "updates", "backlog", "scheduler"],
     "_gpu.kernels": [
         "map",
         "matmul",

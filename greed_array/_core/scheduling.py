@@ -23,10 +23,16 @@ class Scheduling(Protocol):
         """Queues all the work behind `values`."""
 
     def catch_up(self) -> None:
-        """Queues the reductions and writes that were waiting for company."""
+        """Queues the reductions, writes and updates that were waiting for company."""
 
     def settle(self, target: View) -> None:
         """Computes `target` and the deferred values that read it, ahead of a write to it."""
+
+    def settle_for_update(self, target: View) -> None:
+        """`settle`, ahead of an `update`. Earlier updates may go on waiting."""
+
+    def update(self, target: View, value: Value) -> None:
+        """Writes a value that follows from `target` into it, now or together with the next updates."""
 
     def assign_or_fall_back(self, target: View, value: Value | Scalar) -> None:
         """The executor's `assign`, by a shorter way."""

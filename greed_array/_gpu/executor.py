@@ -15,7 +15,7 @@ from .kernels.linalg.eigh import eigh
 from .kernels.linalg.lu import determinant, solve
 from .kernels.linalg.qr import qr
 from .kernels.linalg.svd import svd
-from .kernels.map import run_map
+from .kernels.map import prepare_map, run_map
 from .kernels.matmul import matmul
 from .kernels.membership import contains
 from .kernels.ranges import reduce_ranges
@@ -84,6 +84,7 @@ class WgslExecutor(Context):
 
     # What the scheduler launches.
     run_map = run_map
+    prepare_map = prepare_map
     run_reduction = or_on_host(reduce_into, _reduce_on_host)
     run_reductions = run_reductions
 

@@ -78,12 +78,12 @@ def in_place(op: Op, target: Value, other: Any) -> Value:
         on_host = memory.writer(0, view, () if scalar else (other,)) is view.device._host
         if not on_host:
             scheduler = view.device._gpu.scheduler
-            scheduler.settle(view)
+            scheduler.settle_for_update(view)
         result = binary(op, view, other)
         if result.dtype is not view.dtype:
             result = elementwise.convert(result, view.dtype)
         if not on_host:
-            scheduler.assign_or_fall_back(view, result)
+            scheduler.update(view, result)
         elif isinstance(result, Node):
             memory.assign(view, result)
         else:

@@ -122,6 +122,19 @@ def device_loss():
 
 
 @scenario
+def work_that_waits_on_a_lost_array():
+    x = xp.asarray(np.ones(50_000, "float32"))
+    destroy_device()
+    with raises(xp.DeviceLostError, "lost"):
+        np.asarray(x)
+    still_works()
+    for use in (lambda: float(xp.sum(x)), lambda: x.__iadd__(1), lambda: (x.__setitem__(0, 1), np.asarray(x))):
+        with raises(xp.DeviceLostError, "lost"):
+            use()
+        still_works()
+
+
+@scenario
 def invalid_batch_is_never_submitted():
     """The batch's results are lost, so its arrays must raise rather than show stale bytes."""
     x = xp.asarray(np.ones(8, "float32"))

@@ -32,6 +32,12 @@ class ProfileRow:
     bytes: int
 
 
+def _catch_up() -> None:
+    """Work that waits for company belongs to the side of the block on which it was asked for."""
+    for device in open_devices():
+        device._gpu.scheduler.catch_up()
+
+
 class Profile:
     """What ran inside a `with profile()` block, in any thread. Print it for a table."""
 
@@ -43,6 +49,7 @@ class Profile:
 
     def __enter__(self) -> Self:
         with lock:
+            _catch_up()
             Profile._active += 1
             if trace.events is None:
                 trace.events = []
@@ -51,6 +58,7 @@ class Profile:
 
     def __exit__(self, *exception: object) -> None:
         with lock:
+            _catch_up()
             self._events = (trace.events or [])[self._first :]
             Profile._active -= 1
             if not Profile._active:

@@ -113,6 +113,15 @@ class Expression:
             results.append(self._visit(value, shape))
         self.form = _form(tuple(self._key), tuple(results) if len(results) > 1 else ())
 
+    @staticmethod
+    def of_form(
+        form: Form, line: Shape | None, buffers: list[View], offsets: list[int], numbers: list[Any]
+    ) -> "Expression":
+        """Only what a launch needs. It keeps no node alive, so none is stored on its account before a write."""
+        bare: Expression = Expression.__new__(Expression)
+        bare.form, bare.line, bare.buffers, bare.offsets, bare.numbers = form, line, buffers, offsets, numbers
+        return bare
+
     @property
     def steps(self) -> tuple[Step, ...]:
         return self.form.steps

@@ -6,3 +6,5 @@ from ..runtime.kernel cimport Kernel
 
 @cython.locals(kernel=Kernel, head=tuple, fields=list)
 cpdef run_map(gpu, Expression expression, View target, sides)
+@cython.locals(kernel=Kernel, view=View, writable=list)
+cpdef bint prepare_map(gpu, Expression expression, View target) except -1

@@ -42,6 +42,17 @@ def run_map(gpu: Context, expression: Expression, target: View, sides: Sequence[
         kernel.launch(min(at_once, groups - first), views, first, *fields[2:])
 
 
+def prepare_map(gpu: Context, expression: Expression, target: View) -> bool:
+    pool, writable = gpu.runtime.pool, []
+    for view in (*expression.buffers, target):
+        if view.storage.buffer.pool is not pool:
+            return False
+        writable.append(view.storage is target.storage)
+    shape = expression.line or target.shape
+    kernel = gpu.plan(_plan, expression.form, target.dtype, shape, target.strides, target.offset & 3)[0]
+    return kernel.compiles(tuple(writable))
+
+
 def _plan(gpu: Context, form: Form, dtype: DType, shape: Shape, own: Strides, misalignment: int) -> Plan:
     steps, accesses = form.steps, (*form.accesses, Access(OUTPUT, dtype, shape, own, misalignment))
     sides = tuple(steps[position].dtype for position in form.results[1:])

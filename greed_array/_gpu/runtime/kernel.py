@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from struct import Struct
 from typing import TYPE_CHECKING, Any
@@ -92,6 +93,13 @@ class Kernel:
             raise KernelCompileError(self._refusal) from None
         self.keep(writable, pipeline, start)
         return pipeline
+
+    def compiles(self, writable: tuple[bool, ...]) -> bool:
+        """Compiles ahead of a launch with these writable buffers, and says whether the driver has accepted it."""
+        if self.lacks(writable):
+            with suppress(KernelCompileError):
+                self._compile(writable)
+        return writable in self._pipelines
 
     def lacks(self, writable: tuple[bool, ...]) -> bool:
         """Whether a launch with these writable buffers would compile."""

@@ -1,4 +1,4 @@
-"""Work that waits for company: reductions of one array, and writes of single elements."""
+"""Work that waits for company: reductions of one array, writes of single elements, and in-place updates."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,12 +9,13 @@ import numpy as np
 
 from ..._core import dtypes, layout
 from ..._core.deferred import underlying
-from ..._core.errors import DeviceLostError, KernelCompileError
+from ..._core.errors import KernelCompileError
 from ..._core.values import Node, Scalar, Storage, Value, View
-from ..codegen.expression import Expression, Form, Total
+from ..codegen.expression import Expression, Form, Total, line_for
 from ..runtime.index_faults import IndexFaults
 from . import graph
 from .commands import Launcher, Reduction
+from .updates import Updates, is_whole
 
 _MAX_REDUCTIONS = 4
 _MAX_WRITES = 1 << 16
@@ -127,16 +128,20 @@ class _ElementWrites:
 
 
 class Backlog:
-    """Either reductions or writes, which are launched when anything else needs the GPU."""
+    """Work of one kind, which is launched when anything else needs the GPU."""
 
     def __init__(self, gpu: Launcher, faults: IndexFaults) -> None:
         self._gpu = gpu
         self._faults = faults
         self._reductions: list[Reduction] = []
         self._writes: _ElementWrites | None = None
+        self._updates = Updates(gpu)
 
     def is_empty(self) -> bool:
-        return not self._reductions and self._writes is None
+        return not self._reductions and self._writes is None and not self._updates.waiting
+
+    def has_updates(self) -> bool:
+        return bool(self._updates.waiting)
 
     def add_write(self, target: View, element: View | Scalar) -> bool:
         """Returns whether it could join what is waiting."""
@@ -146,24 +151,35 @@ class Backlog:
 
     def add_reduction(self, reduction: Reduction) -> bool:
         """Returns whether it could join what is waiting."""
-        joins = self._writes is None and (not self._reductions or _can_join(self._reductions, reduction))
+        joins = _can_join(self._reductions, reduction) if self._reductions else self.is_empty()
         if joins:
             self._reductions.append(reduction)
         return joins
 
-    def is_spread_by(self, node: Node) -> bool:
-        """Whether `node` spreads the total of a waiting reduction back over its rows."""
+    def add_update(self, expression: Expression, target: View) -> bool:
+        """Returns whether it could join what is waiting."""
+        joins = self._updates.takes(expression, target) if self._updates.waiting else self.is_empty()
+        if joins:
+            self._updates.waiting.append((expression, target))
+        return joins
+
+    def may_end_in(self, node: Node) -> bool:
+        """Whether `node` follows from waiting updates, or spreads a waiting reduction's total back over its rows."""
+        if self._updates.waiting:
+            return self._updates.are_read_by(node.shape, node.sources)
         for each in self._reductions:  # noqa: SIM110 (a generator takes twice as long)
             if id(each.out.storage) in node.sources and each.value.shape == node.shape:
                 return True
         return False
 
     def run(self, last: Node | None, target: View | None) -> bool:
-        """Launches it all. Returns whether the reductions' kernel also wrote `last` into `target`.
+        """Launches it all. Returns whether its kernel also wrote `last` into `target`.
 
         Work that fails is dropped and its result spoiled, so the error comes with the next read. Ctrl-C leaves the
         work waiting.
         """
+        if self._updates.waiting:
+            return self._run_updates(last, target)
         waiting, writes = self._reductions, self._writes
         if writes is not None:
             self._attempt(writes.storage, writes.run, (self._gpu,))
@@ -177,12 +193,29 @@ class Backlog:
             del waiting[0]
         return False
 
+    def _run_updates(self, last: Node | None, target: View | None) -> bool:
+        updates = self._updates
+        if last is not None and target is not None and is_whole(target):
+            expression = graph.as_it_stands(last, line_for(last.shape), self._gpu.traits.storage_buffers - 1)
+            if expression is not None and updates.run_together([(expression, target)]):
+                for node in expression.nodes:
+                    node.uses += 1
+                return True
+        if len(updates.waiting) > 1:
+            updates.run_together([])
+        while count := len(updates.waiting):
+            self._attempt(updates.waiting[0][1].storage, updates.run_first, ())
+            if len(updates.waiting) == count:
+                del updates.waiting[0]
+        return False
+
     def _attempt(self, result: Storage, launch: Callable[..., None], arguments: tuple[Any, ...]) -> None:
         try:
             launch(*arguments)
-        except DeviceLostError:
-            raise
         except Exception as error:
+            # An operand from a device that was lost earlier is no harm to this one.
+            if self._gpu.runtime.connection.loss is not None:
+                raise
             self._faults.spoil(result, error)
 
     def _run_together(self, last: Node | None, target: View | None) -> bool:

@@ -8,6 +8,7 @@ from ..._core.layout import Strides
 from ..._core.values import Scalar, Value, View
 from ..codegen.expression import Expression
 from ..codegen.traits import Traits
+from ..runtime.runtime import Runtime
 
 
 class Reduction(NamedTuple):
@@ -25,6 +26,7 @@ class Reduction(NamedTuple):
 class Launcher(GpuExecutor, Protocol):
     """The executor, as its scheduler sees it."""
 
+    runtime: Runtime
     traits: Traits
 
     def assign_in_pieces(self, target: View, value: Value | Scalar) -> None:
@@ -32,6 +34,9 @@ class Launcher(GpuExecutor, Protocol):
 
     def run_map(self, expression: Expression, target: View, sides: Sequence[View]) -> None:
         """Writes the first result into `target`, and any others into the row-major `sides`."""
+
+    def prepare_map(self, expression: Expression, target: View) -> bool:
+        """Compiles what `run_map` would launch, and says whether that launch is now sure to be accepted."""
 
     def run_reduction(self, out: View, reducer: Reducer, value: Value, *details: object) -> None:
         """Runs one reduction, given as its fields."""

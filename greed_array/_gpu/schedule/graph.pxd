@@ -14,6 +14,8 @@ cpdef list waiting(readers)
 cpdef bint reads(Node node, View target) except -1
 @cython.locals(buffer=View)
 cpdef bint in_doubt(Expression expression) except -1
+@cython.locals(flat=Expression)
+cpdef Expression as_it_stands(Node node, line, Py_ssize_t room)
 @cython.locals(node=Node, consumer=Node)
 cpdef list last_consumers(list nodes)
 cdef Node _copy_into(dict copies, Node node, source)

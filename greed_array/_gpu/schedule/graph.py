@@ -6,6 +6,7 @@ from weakref import ref
 
 from ..._core import layout, ops
 from ..._core.deferred import underlying
+from ..._core.errors import PastOneBufferError
 from ..._core.layout import Shape, Strides
 from ..._core.values import Node, Operand, Ramp, Scalar, Table, View
 from ..codegen.expression import Expression
@@ -71,6 +72,15 @@ def reads(node: Node, target: View) -> bool:
 def in_doubt(expression: Expression) -> bool:
     """Whether an operand may follow from a bad index. All the results of one kernel would share that fate."""
     return bool([buffer for buffer in expression.buffers if buffer.storage.unchecked or buffer.storage.fault])
+
+
+def as_it_stands(node: Node, line: Shape | None, room: int) -> Expression | None:
+    """A node flattened, if no part of it needs storing first, it reads at most `room` buffers and none is in doubt."""
+    try:
+        flat = Expression([node], None, line)
+    except PastOneBufferError:
+        return None
+    return flat if flat.is_plain and not flat.windows and len(flat.buffers) <= room and not in_doubt(flat) else None
 
 
 def last_consumers(nodes: list[Node]) -> list[Node]:

@@ -8,6 +8,7 @@ from ..._core.values cimport Node, Scalar, Storage, View, row_major, size_of
 from ..codegen.expression cimport Expression, line_for
 from . cimport costs, graph, inlining
 from .backlog cimport Backlog
+from .updates cimport is_whole
 
 cdef Lock lock
 cdef Settings settings
@@ -35,12 +36,15 @@ cdef class Scheduler:
     cpdef assign_or_fall_back(self, View target, value, others=*)
     cdef _map(self, Expression expression, list values, View target)
     cpdef settle(self, View target)
+    cpdef settle_for_update(self, View target)
     cdef _store_readers(self, View target)
     @cython.locals(readers=list, nodes=list)
     cdef list _readers_in_the_way(self, View target)
     @cython.locals(twin=Node, copy=Node, expression=Expression, copies=list)
     cdef _write_over_operand(self, View target, Node node)
     cdef bint _queue_element(self, View target, value) except -1
+    @cython.locals(flat=Expression, bare=Expression, node=Node)
+    cpdef update(self, View target, value)
     cpdef catch_up(self)
     @cython.locals(was_busy=bint)
     cdef bint _run_backlog(self, Node last, View target) except -1

@@ -19,6 +19,7 @@ from ..runtime.runtime import MAX_BYTES, Runtime
 from . import costs, graph, inlining
 from .backlog import Backlog
 from .commands import Launcher, Reduction
+from .updates import is_whole
 
 # Up to this many elements a dispatch costs more than any recomputation, and a compile more than any pass saved.
 _ALWAYS_INLINE = 1 << 14
@@ -164,7 +165,7 @@ class Scheduler:
     def _store_together(self, nodes: list[Node]) -> None:
         """Stores the first node, and the others if one kernel can."""
         node = nodes[0]
-        joins_backlog = self.is_behind and self._backlog.is_spread_by(node)
+        joins_backlog = self.is_behind and self._backlog.may_end_in(node)
         if self.is_behind and not joins_backlog:
             self.catch_up()
             if node.stored is not None:
@@ -275,6 +276,11 @@ class Scheduler:
             self.catch_up()
         self._store_readers(target)
 
+    def settle_for_update(self, target: View) -> None:
+        if self.is_behind and not self._backlog.has_updates():
+            self.catch_up()
+        self._store_readers(target)
+
     def _store_readers(self, target: View) -> None:
         if target.storage.pending is not None:
             self.store(target.storage.pending)
@@ -357,11 +363,27 @@ class Scheduler:
         self._store_readers(target)
         if target.storage.pieces is not None or (type(element) is View and element.storage.pieces is not None):
             return False
+        self._runtime.pool.check_owned(target.storage.buffer)
         if not self._backlog.add_write(target, element):
             self.catch_up()
             self._backlog.add_write(target, element)
         self.is_behind = True
         return True
+
+    def update(self, target: View, value: Value) -> None:
+        size = size_of(target.shape)
+        if size > _ALWAYS_INLINE and settings.fusion and type(value) is Node and is_whole(target):
+            flat = graph.as_it_stands(value, line_for(target.shape), self._gpu.traits.storage_buffers - 1)
+            if flat is not None and not _reads_other_positions(flat, target) and self._gpu.prepare_map(flat, target):
+                for node in flat.nodes:
+                    node.uses += 1
+                bare = Expression.of_form(flat.form, flat.line, flat.buffers, flat.offsets, flat.numbers)
+                if not self._backlog.add_update(bare, target):
+                    self.catch_up()
+                    self._backlog.add_update(bare, target)
+                self.is_behind = True
+                return
+        self.assign_or_fall_back(target, value)
 
     def postpone(self, reduction: Reduction) -> bool:
         """Keeps a large reduction back until its result is used, in case another can share its pass over memory."""
