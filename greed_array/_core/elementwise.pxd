@@ -2,15 +2,17 @@
 cimport cython
 from . cimport placement
 from .deferred cimport defer
+from .dtypes cimport coerce
 from .settings cimport Settings
 from .signature cimport Signature
-from .values cimport Node, Scalar, View
+from .values cimport Node, Scalar, View, size_of
 
 cdef Settings settings
 
 @cython.locals(
-    view=View, node=Node, result=View, signature=Signature, types=tuple, shape=tuple, own_shape=tuple, args=list,
-    on_gpu=bint, on_host=bint, grows=bint,
+    view=View, node=Node, result=View, signature=Signature, types=list, key=tuple, resolved=dict, shape=tuple, own_shape=tuple, args=list,
+    on_gpu=bint, on_host=bint, grows=bint, saving=double, inherited=double, own=double,
 )
 cpdef applied(op, tuple operands)
+@cython.locals(view=View)
 cpdef gpu_operand(value)

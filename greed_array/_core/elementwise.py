@@ -10,7 +10,7 @@ from .dtypes import DType, Number, coerce
 from .layout import Shape, Strides, broadcast_shapes
 from .ops import Op
 from .settings import settings
-from .values import Node, Operand, Ramp, Scalar, Value, View, ramp_over
+from .values import Node, Operand, Ramp, Scalar, Value, View, ramp_over, size_of
 
 
 def apply(op: Op, *operands: Any) -> Value:
@@ -20,10 +20,10 @@ def apply(op: Op, *operands: Any) -> Value:
 
 def applied(op: Op, operands: tuple[Any, ...]) -> Value:
     """`apply`, which compiled code can call directly. A floating `Scalar` promotes as an array does."""
-    types: tuple[Any, ...] = (settings.default_float,)
+    types: list[Any] = [settings.default_float]
     device: Any = None
     shape: Shape = ()
-    saving: Any = 0
+    saving = inherited = 0.0
     # Whether any operand is on the GPU, on the host, or perhaps of fewer elements than the result.
     on_gpu = on_host = grows = False
     for operand in operands:
@@ -35,31 +35,33 @@ def applied(op: Op, operands: tuple[Any, ...]) -> Value:
                 grows = grows or 0 in view.strides
             else:
                 on_host = True
-                if view.storage.saving > saving:
-                    saving = max(saving, placement.saving_of(view))
+                if view.storage.saving > inherited:
+                    own = placement.saving_of(view)
+                    saving, inherited = max(saving, own), max(inherited, own - view.storage.credit)
             own_device, own_shape, dtype = view.device, view.shape, view.dtype
         elif type(operand) is Node:
             node, on_gpu = operand, True
             own_device, own_shape, dtype = node.device, node.shape, node.dtype
         else:
-            types += (operand.dtype if type(operand) is Scalar else type(operand),)
+            types.append(operand.dtype if type(operand) is Scalar else type(operand))
             continue
-        types += (dtype,)
+        types.append(dtype)
         if device is None:
             device, shape = own_device, own_shape
         elif own_device is not device:
             raise placement.mixed_devices(device, own_device)
-        elif own_shape and own_shape != shape:
+        elif own_shape and own_shape is not shape and own_shape != shape:
             shape, grows = broadcast_shapes(shape, own_shape), True
-    signature = op.resolved.get(types)
+    key, resolved = tuple(types), op.resolved
+    signature = resolved.get(key)
     if signature is None:
-        signature = op.resolved[types] = op.resolve(types[1:])
+        signature = resolved[key] = op.resolve(key[1:])
 
-    if not on_gpu and (saving := placement.elementwise_saving(device, signature, shape, saving)) is not None:
+    if not on_gpu and (saved := placement.elementwise_saving(device, signature, shape, saving)) is not None:
         result: View = device._host.map(device, signature, operands, shape)
-        if saving:
-            placement.keep_saving(result.storage, saving)
-            placement.credit_operands(operands, prod(shape) * signature.host_work)
+        if saved:
+            placement.keep_saving(result.storage, max(saved - saving + inherited, 0))
+            placement.credit_operands(operands, size_of(shape) * signature.host_work)
         return result
 
     args: list[Operand] = []
@@ -81,11 +83,14 @@ def applied(op: Op, operands: tuple[Any, ...]) -> Value:
 
 def gpu_operand(value: Value) -> Value | Scalar:
     """A host value as a kernel takes it: one element as a parameter, more as a snapshot."""
-    if type(value) is not View or value.storage.host is None:
+    if type(value) is not View:
         return value
-    if value.size == 1:
-        return Scalar(value.numpy().item(), value.dtype)
-    return value.device._gpu.resident(value)
+    view = value
+    if view.storage.host is None:
+        return view
+    if size_of(view.shape) == 1:
+        return Scalar(view.numpy().item(), view.dtype)
+    return view.device._gpu.mirror(view)
 
 
 def convert(value: Value, dtype: DType, must_fit: bool = True) -> Value:

@@ -186,6 +186,9 @@ class GpuExecutor(Executor, Protocol):
     def resident(self, value: Value) -> View:
         """`value` in a GPU buffer: computed and stored if deferred, mirrored if on the host."""
 
+    def mirror(self, view: View) -> View:
+        """`resident`, for a view on the host."""
+
     def adopt(self, storage: Storage) -> None:
         """Moves a host storage to the GPU for good."""
 

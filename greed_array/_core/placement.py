@@ -64,12 +64,14 @@ def saving_of(view: View) -> float:
     much more than the better of the two.
     """
     storage = view.storage
-    saving = storage.saving and storage.saving - view.device._crossover.work * abs(_waits.count - storage.waits)
+    saving = storage.saving
+    if saving and (waits := _waits.count - storage.waits):
+        saving -= view.device._crossover.work * abs(waits)
     return saving if saving > 0 else 0
 
 
 def keep_saving(storage: Storage, saving: float) -> None:
-    storage.saving, storage.waits = saving, _waits.count
+    storage.saving, storage.credit, storage.waits = saving, 0, _waits.count
 
 
 def saving_after(device: Device, work: float, saving: float) -> float:
@@ -85,13 +87,19 @@ def carry_saving(target: View, value: View) -> None:
 
 
 def credit_operands(operands: tuple[Any, ...], work: float) -> None:
-    """An array that the host reads again and again is a loop's input, even if each round's chain is short."""
+    """An array that the host reads again and again is a loop's input, even if each round's chain is short.
+
+    Results do not inherit this credit. Each round's chain would move a step sooner, and so compile another kernel.
+    """
     for operand in operands:
         if type(operand) is View:
             round_trip = operand.device._crossover.work
             gain = _READS_AHEAD * (work - round_trip / _DISPATCHES_PER_ROUND_TRIP / 2)
             if gain > 0 and size_of(operand.shape) * _DEFERRALS_PER_ROUND_TRIP > round_trip:
-                keep_saving(operand.storage, min(saving_of(operand) + gain, (_TRIPS_TO_MOVE + 1) * round_trip))
+                view, before = operand, saving_of(operand)
+                inherited = max(before - view.storage.credit, 0)
+                keep_saving(view.storage, min(before + gain, (_TRIPS_TO_MOVE + 1) * round_trip))
+                view.storage.credit = view.storage.saving - inherited
 
 
 def executor_for_reduction(work: float, value: Value) -> Executor:

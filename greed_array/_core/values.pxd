@@ -13,7 +13,7 @@ cdef class Storage:
     cdef public object host, buffer, owner, page, unchecked, fault
     cdef public Node pending
     cdef public Storage mirror
-    cdef public double saving
+    cdef public double saving, credit
     cdef public Py_ssize_t waits, writes
     cdef public list pieces, readers
     cdef public frozenset as_source

@@ -25,6 +25,8 @@ SHORT_RAMP_LIMIT = 1 << 31
 
 def size_of(shape: Shape) -> int:
     """`math.prod`, for compiled callers, to which that costs ten times as much."""
+    if len(shape) == 1:
+        return shape[0]
     size = 1
     for extent in shape:
         size *= extent
@@ -45,6 +47,7 @@ class Storage:
         "__weakref__",
         "as_source",
         "buffer",
+        "credit",
         "fault",
         "host",
         "mirror",
@@ -71,6 +74,8 @@ class Storage:
         # See `placement.saving_of`.
         self.saving: float = 0
         self.waits = 0
+        # The part of that which comes from being read. See `placement.credit_operands`.
+        self.credit: float = 0
         # Counts the writes through its views, so that what has been learnt of its bytes can be kept until the next.
         self.writes = 0
         # A host copy of the elements around the last one that was read alone. See `Residence.item`.

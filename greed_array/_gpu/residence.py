@@ -146,14 +146,14 @@ class Residence(ABC):
             view = value
         storage = view.storage
         if storage.host is not None:
-            return self._mirror(view)
+            return self.mirror(view)
         if scheduler.is_behind or storage.pending is not None:
             scheduler.compute((view,))
         if storage.pieces is not None:
             raise PastOneBufferError(f"an operand of shape {view.shape} lies in several buffers")
         return view
 
-    def _mirror(self, view: View) -> View:
+    def mirror(self, view: View) -> View:
         storage = view.storage
         with lock:
             if storage.host is None:

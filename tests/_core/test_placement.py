@@ -67,6 +67,17 @@ def test_a_long_chain_of_middling_arrays_moves_to_the_gpu():
         assert_same(x, np.full(size, 100, "float32"))
 
 
+def test_a_repeated_chain_moves_at_one_step_until_its_input_draws_it_over():
+    x, steps_on_the_host = xp.zeros(900), set()
+    for _ in range(12):
+        with counting() as change:
+            y = x
+            for _ in range(40):
+                y = y + 1
+        steps_on_the_host.add(change.host_ops)
+    assert len(steps_on_the_host) == 2 and 0 in steps_on_the_host
+
+
 def relax(x, y, rounds):
     for _ in range(rounds):
         y[1:-1] = 0.25 * (x[:-2] + x[1:-1] + x[1:-1] + x[2:])

@@ -18,4 +18,6 @@ cpdef bint in_doubt(Expression expression) except -1
 cpdef Expression as_it_stands(Node node, line, Py_ssize_t room)
 @cython.locals(node=Node, consumer=Node)
 cpdef list last_consumers(list nodes)
+@cython.locals(each=Node, view=View, last=Py_ssize_t)
+cpdef crosswise_strides(Node node)
 cdef Node _copy_into(dict copies, Node node, source)

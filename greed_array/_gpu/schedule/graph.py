@@ -101,12 +101,16 @@ def last_consumers(nodes: list[Node]) -> list[Node]:
 
 def crosswise_strides(node: Node) -> Strides | None:
     """The strides of a full-size operand whose fastest axis is not the last, if there is one."""
-    last = max(axis for axis, extent in enumerate(node.shape) if extent > 1)
+    last = len(node.shape) - 1
+    while node.shape[last] == 1:
+        last -= 1
     for each in members(node)[0]:
         for arg in each.args:
-            full = type(arg) is View and arg.shape == node.shape and arg.strides[last]
-            if full and isinstance(arg, View) and layout.fastest_axis(arg.shape, arg.strides) != last:
-                return arg.strides
+            if type(arg) is View:
+                view = arg
+                is_strided = view.shape == node.shape and abs(view.strides[last]) > 1
+                if is_strided and layout.fastest_axis(view.shape, view.strides) != last:
+                    return view.strides
     return None
 
 
