@@ -189,8 +189,15 @@ class Array(NdarrayMethods, ForeignProtocols):
         source = value._value if type(value) is Array else assigned_value(value, self._value)
         if _is_basic(key):
             memory.assign(memory.as_view(self._value).indexed(key), source)
-        else:
+            return
+        is_deferred = type(self._value) is Node and type(key) is Array
+        value = indexing.masked(self._value, key._value, source) if is_deferred else None  # type: ignore[arg-type]
+        if value is None:
             indexing.put(memory.as_view(self._value), key, source)
+        else:
+            self._value = value
+            if type(value) is Node:
+                value.holder = ref(self)
 
     def __len__(self) -> int:
         if not self.shape:

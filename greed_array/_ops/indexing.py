@@ -193,6 +193,15 @@ def put(target: View, key: Any, source: Value | Scalar) -> None:
             raise selection.explained(error, target.shape, _PUT) from None
 
 
+def masked(target: Node, mask: Value, source: Value | Scalar) -> Value | None:
+    """What `target[mask] = source` makes of a deferred value, if that can stay deferred because nothing views it."""
+    is_free = target.stored is None and target.promised_storage is None
+    if not is_free or not target.shape or source.shape or mask.shape != target.shape or mask.dtype is not dtypes.bool_:
+        return None
+    source = fitted(source, (), target.dtype)
+    return apply(OPS["where"], mask, source.number if isinstance(source, Scalar) else source, target)
+
+
 def combine_at(op: str, target: View, key: Any, source: Value | Scalar) -> None:
     """`op.at(target, key, source)` for one of `COMBINERS`: unlike in `put`, every repeat of an index counts."""
     selection = _Selection(target, key)

@@ -138,3 +138,15 @@ def test_fusion_changes_no_bit(rng, names, dtype):
 
 def test_the_coefficients_are_what_the_script_writes():
     assert coefficients.TARGET.read_text(encoding="utf-8") == coefficients.source()
+
+
+@each_float
+@pytest.mark.parametrize("exponent", [2, 3, 4])
+def test_small_whole_powers(rng, exponent, dtype):
+    x = (rng.choice([-1, 1], 600) * 10.0 ** rng.uniform(-9, 9.5, 600)).astype(dtype)
+    with mp.workprec(300):
+        want = np.array([float(mp.mpf(each) ** exponent) for each in x.tolist()]).astype(dtype)
+    np.testing.assert_array_max_ulp(evaluate("pow", [x, np.full_like(x, exponent)]), want, 1)
+    special = np.array([0, -0.0, np.inf, -np.inf, np.nan, -np.finfo(dtype).max], dtype)
+    with np.errstate(over="ignore"):
+        assert_same(evaluate("pow", [special, np.full_like(special, exponent)]), special**exponent)

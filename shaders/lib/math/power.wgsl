@@ -2,8 +2,15 @@
 // Powers, the cube root and the hypotenuse.
 
 fn T_pow(x: T, y: T) -> T {
-    if U_equal(T_to_bits(y), T_to_bits(T(2))) {
-        return T_multiply(x, x);
+    // Moments and polynomials ask for these, at a tenth of the cost of a logarithm and an exponential.
+    let is_square = U_equal(T_to_bits(y), T_to_bits(T(2)));
+    let is_cube = U_equal(T_to_bits(y), T_to_bits(T(3)));
+    let is_fourth = U_equal(T_to_bits(y), T_to_bits(T(4)));
+    if is_square | ((is_cube | is_fourth) & T_between(x, T(1e-7), T(1e9))) {
+        let square = T_exact_product(x, x);
+        let factor = T_select(square.high, x, is_cube);
+        let low = T_multiply(square.low, T_select(T_add(factor, factor), x, is_cube));
+        return T_select(T_fenced_fma(square.high, factor, low), square.high, is_square);
     }
     let size = T_abs(x);
     var logarithm = T_log_as_pair(size);

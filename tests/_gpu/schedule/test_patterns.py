@@ -22,12 +22,21 @@ def adam(x, y):
     return [x - 0.01 * mean / (xp.sqrt(squares) + 1e-8), mean, squares]
 
 
+def clipped(x, y):
+    z = x * y
+    before = z + 1
+    z[z < 0] = 0
+    z[y > 1] = x[0, 0]
+    return [z * before]
+
+
 def padded(x, y):
     rows = xp.concat([xp.zeros((1, x.shape[1])), x, xp.zeros((2, x.shape[1]))])
     return [xp.concat([rows, xp.ones((rows.shape[0], 3))], axis=1) * 2]
 
 
 PATTERNS = {
+    "masked writes": (1, clipped),
     "slices": (1, lambda x, y: [(x * y)[1:, ::2] + (x - y)[:-1, ::-2]]),
     "difference": (1, lambda x, y: [xp.diff(x + 1, axis=0)]),
     "transpose": (1, lambda x, y: [(x + y).T * 2]),

@@ -72,6 +72,8 @@ def run(namespace, seed, dtype, steps=40, read=repr):
             target[...] = other
         elif action == 6:
             target[...] = namespace.where(target > other, target - 1, other)
+            arrays.append(target * 2)
+            arrays[-1][arrays[-1] > other] = 3
         elif action == 7:
             arrays.append((target + 1) * other)
             target[...] = arrays[-1]
