@@ -4,6 +4,9 @@ from .native import Dispatch
 
 FUNCTIONS: tuple[str, ...]
 
+class CommandBuffer:
+    def submit(self) -> None: ...
+
 class Courier:
     """All but `claims` need `lock`."""
 
@@ -16,6 +19,10 @@ class Courier:
     @property
     def has_begun(self) -> bool:
         """Whether the thread has taken the last batch up."""
+    def encode(
+        self, dispatches: Sequence[Dispatch], copies: list[tuple[int, int, int, int, int]]
+    ) -> CommandBuffer | None:
+        """Encodes in the caller's thread, unless they are too many. The copies name buffers by their addresses."""
     def post(self, dispatches: list[Dispatch]) -> None:
         """Takes the dispatches out of the list. It must not be busy."""
     def drain(self) -> None:

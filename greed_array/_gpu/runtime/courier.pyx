@@ -1,7 +1,8 @@
 """A thread that encodes and submits a batch while Python records the next. Only the compiled build has it.
 
 wgpu takes longer over a dispatch than all of our own code does. A Python thread could not take that over, since it
-would wait for the interpreter's lock after every call.
+would wait for the interpreter's lock after every call. The caller's own batches are encoded here too, which spares
+them a dozen calls through cffi.
 """
 
 from cpython.pythread cimport (
@@ -14,7 +15,7 @@ from cpython.pythread cimport (
     PyThread_type_lock,
 )
 from cpython.ref cimport Py_INCREF
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 
 cdef extern from "pythread.h":
     unsigned long PyThread_get_thread_ident() nogil
@@ -33,6 +34,7 @@ cdef extern from *:
 
 cdef enum:
     CAPACITY = 256
+    MOST_COPIES = 2
     # Waking a thread takes longer than a batch does, so each side first polls for about a millisecond.
     ROUNDS = 512
     POLLS = 64
@@ -46,6 +48,12 @@ cdef struct Command:
     bint is_immediate
 
 
+cdef struct Copy:
+    void *source
+    void *target
+    uint64_t start, place, nbytes
+
+
 cdef struct Api:
     void *(*create_encoder)(void *, void *) noexcept nogil
     void *(*begin_pass)(void *, void *) noexcept nogil
@@ -55,6 +63,7 @@ cdef struct Api:
     void (*dispatch)(void *, uint32_t, uint32_t, uint32_t) noexcept nogil
     void (*end_pass)(void *) noexcept nogil
     void (*release_pass)(void *) noexcept nogil
+    void (*copy)(void *, void *, uint64_t, void *, uint64_t, uint64_t) noexcept nogil
     void *(*finish)(void *, void *) noexcept nogil
     void (*release_encoder)(void *) noexcept nogil
     void (*submit)(void *, size_t, void **) noexcept nogil
@@ -74,6 +83,7 @@ FUNCTIONS = (
     "wgpuComputePassEncoderDispatchWorkgroups",
     "wgpuComputePassEncoderEnd",
     "wgpuComputePassEncoderRelease",
+    "wgpuCommandEncoderCopyBufferToBuffer",
     "wgpuCommandEncoderFinish",
     "wgpuCommandEncoderRelease",
     "wgpuQueueSubmit",
@@ -102,16 +112,25 @@ cdef bint _acquired_by_polling(PyThread_type_lock lock) noexcept nogil:
     return False
 
 
-cdef void _deliver(Mailbox *box) noexcept nogil:
-    cdef Api *api = &box.api
-    box.deliverer = PyThread_get_thread_ident()
-    cdef void *encoder = api.create_encoder(api.device, NULL)
+cdef int _unpack(list dispatches, Command *command) except -1:
+    cdef tuple dispatch
+    assert len(dispatches) <= CAPACITY
+    for dispatch in dispatches:
+        command.pipeline, command.group = <void *><size_t>dispatch[0].address, <void *><size_t>dispatch[1].address
+        command.parameters, command.nbytes = <bytes>dispatch[2], len(<bytes>dispatch[2])
+        command.is_immediate, command.offset = dispatch[3] is None, dispatch[3] or 0
+        command.width, command.height = dispatch[4], dispatch[5]
+        command += 1
+    return 0
+
+
+cdef void _encode_pass(Api *api, void *encoder, Command *commands, Py_ssize_t count) noexcept nogil:
     cdef void *compute = api.begin_pass(encoder, NULL)
     cdef void *pipeline = NULL
     cdef Command *command
     cdef Py_ssize_t index
-    for index in range(box.count):
-        command = &box.commands[index]
+    for index in range(count):
+        command = &commands[index]
         if command.pipeline != pipeline:
             pipeline = command.pipeline
             api.set_pipeline(compute, pipeline)
@@ -123,6 +142,13 @@ cdef void _deliver(Mailbox *box) noexcept nogil:
         api.dispatch(compute, command.width, command.height, 1)
     api.end_pass(compute)
     api.release_pass(compute)
+
+
+cdef void _deliver(Mailbox *box) noexcept nogil:
+    cdef Api *api = &box.api
+    box.deliverer = PyThread_get_thread_ident()
+    cdef void *encoder = api.create_encoder(api.device, NULL)
+    _encode_pass(api, encoder, box.commands, box.count)
     cdef void *commands = api.finish(encoder, NULL)
     api.release_encoder(encoder)
     # Submitting an invalid batch would abort the process.
@@ -148,6 +174,20 @@ cdef PyThread_type_lock _held_lock():
     cdef PyThread_type_lock lock = PyThread_allocate_lock()
     PyThread_acquire_lock(lock, WAIT_LOCK)
     return lock
+
+
+cdef class CommandBuffer:
+    cdef Api *_api
+    cdef void *_handle
+
+    def submit(self):
+        with nogil:
+            self._api.submit(self._api.queue, 1, &self._handle)
+
+    def __dealloc__(self):
+        if self._handle:
+            with nogil:
+                self._api.release_commands(self._handle)
 
 
 cdef class Courier:
@@ -176,17 +216,35 @@ cdef class Courier:
     def has_begun(self):
         return self._box.has_begun
 
+    def encode(self, dispatches, list copies):
+        cdef Command[CAPACITY] commands
+        cdef Copy[MOST_COPIES] moves
+        cdef Py_ssize_t index, count = len(dispatches), move_count = len(copies)
+        if count > CAPACITY or move_count > MOST_COPIES:
+            return None
+        _unpack(list(dispatches), commands)
+        cdef Copy *move = moves
+        for source, start, target, place, nbytes in copies:
+            move[0] = Copy(<void *><size_t>source, <void *><size_t>target, start, place, nbytes)
+            move += 1
+        cdef CommandBuffer encoded = CommandBuffer.__new__(CommandBuffer)
+        cdef Api *api = &self._box.api
+        cdef void *encoder
+        encoded._api = api
+        with nogil:
+            encoder = api.create_encoder(api.device, NULL)
+            if count:
+                _encode_pass(api, encoder, commands, count)
+            for index in range(move_count):
+                move = &moves[index]
+                api.copy(encoder, move.source, move.start, move.target, move.place, move.nbytes)
+            encoded._handle = api.finish(encoder, NULL)
+            api.release_encoder(encoder)
+        return encoded
+
     def post(self, list dispatches):
-        cdef Command *command
-        cdef tuple dispatch
-        assert not self._is_out and len(dispatches) <= CAPACITY
-        command = self._box.commands
-        for dispatch in dispatches:
-            command.pipeline, command.group = <void *><size_t>dispatch[0].address, <void *><size_t>dispatch[1].address
-            command.parameters, command.nbytes = <bytes>dispatch[2], len(<bytes>dispatch[2])
-            command.is_immediate, command.offset = dispatch[3] is None, dispatch[3] or 0
-            command.width, command.height = dispatch[4], dispatch[5]
-            command += 1
+        assert not self._is_out
+        _unpack(dispatches, self._box.commands)
         self._box.count, self._box.has_begun, self._batch, self._is_out = len(dispatches), False, dispatches[:], True
         del dispatches[:]
         PyThread_release_lock(self._box.posted)

@@ -230,6 +230,11 @@ class Connection:
         """A valid command buffer of the dispatches, and then the copies."""
         if self.loss is not None:
             self.lose(self.loss)
+        if self._couriers and timing is None:
+            addressed = [(address_of(a), start, address_of(b), place, n) for a, start, b, place, n in copies]
+            if (commands := self._couriers[0].encode(dispatches, addressed)) is not None:
+                self._check()
+                return commands
         encoder = lib.wgpuDeviceCreateCommandEncoder(self._device, NULL)
         try:
             if timing is not None:
@@ -271,9 +276,13 @@ class Connection:
             lib.wgpuComputePassEncoderRelease(compute)
 
     def submit(self, commands: Handle, recorded: list[Dispatch]) -> None:
-        """Submits, and empties `recorded`. Python takes no signal between these two statements."""
-        del recorded[:]
-        lib.wgpuQueueSubmit(self._queue, 1, (commands,))
+        """Submits, and empties `recorded`. Python takes no signal between the two."""
+        if isinstance(commands, ffi.CData):
+            del recorded[:]
+            lib.wgpuQueueSubmit(self._queue, 1, (commands,))
+        else:
+            del recorded[:]
+            commands.submit()
 
     def write(self, buffer: Handle, data: Any) -> None:
         """Copies `data` now. It lands ahead of the next submit's commands."""
