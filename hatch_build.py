@@ -14,6 +14,7 @@ from typing import Any
 
 MODULES = {
     "_core": [
+        "c_api",
         "counters",
         "settings",
         "locking",
@@ -50,7 +51,7 @@ MODULES = {
 
 
 def _source(module: str) -> str:
-    """Two modules do what Python cannot, and are written in Cython."""
+    """A few modules do what Python cannot, and are written in Cython."""
     path = Path(module.replace(".", "/") + ".pyx")
     return str(path if path.exists() else path.with_suffix(".py"))
 

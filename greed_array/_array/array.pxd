@@ -1,12 +1,13 @@
 # C types for the optional compiled build of the module beside this file.
 cimport cython
 from .._core cimport memory
+from .._core.c_api cimport weak_reference
 from .._core.elementwise cimport applied
 from .._core.values cimport ArrayBase, Node, Scalar, View
 from .._ops cimport operators
 
 cdef type _Array
-cdef object ref, _DOUBLE
+cdef object _DOUBLE
 cdef frozenset _BASIC_INDICES, NUMBER_TYPES
 
 @cython.locals(array=ArrayBase, node=Node)

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from math import prod
 from types import EllipsisType, NoneType
 from typing import Any, TypeAlias
-from weakref import ref
 
 import numpy as np
 
 from .._core import elementwise, memory, placement
+from .._core.c_api import weak_reference
 from .._core.device import Device
 from .._core.dtypes import NUMBER_TYPES, DType, float64
 from .._core.elementwise import applied
@@ -39,7 +39,7 @@ def wrap(value: Value) -> Array:
     array._value = value
     if type(value) is Node:
         node = value
-        node.holder = ref(array)
+        node.holder = weak_reference(array)
     return array
 
 
@@ -115,7 +115,7 @@ def _in_place(name: str) -> Operator:
             # This stands where NumPy has a scalar, which `total /= n` replaces. Python now tries `total / n`.
             return NotImplemented  # type: ignore[no-any-return]
         if type(value) is Node:
-            value.holder = ref(self)
+            value.holder = weak_reference(self)
         return self
 
     return method
@@ -197,7 +197,7 @@ class Array(NdarrayMethods, ForeignProtocols):
         else:
             self._value = value
             if type(value) is Node:
-                value.holder = ref(self)
+                value.holder = weak_reference(self)
 
     def __len__(self) -> int:
         if not self.shape:

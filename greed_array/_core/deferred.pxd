@@ -1,5 +1,6 @@
 # C types for the optional compiled build of the module beside this file.
 cimport cython
+from .c_api cimport weak_reference
 from .locking cimport Lock
 from .settings cimport Settings
 from .values cimport Node, Storage, View, row_major

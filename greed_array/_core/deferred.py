@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from weakref import ref
 
+from .c_api import weak_reference
 from .device import Device
 from .layout import Shape
 from .locking import lock
@@ -24,7 +25,7 @@ def defer(device: Device, signature: Signature, args: Sequence[Operand], shape: 
 
 def enlist(node: Node) -> None:
     """Makes `node` a reader of its operands, and adds up their weights and sources. Needs `lock`."""
-    weight, sources, reader = node.signature.weight, NO_SOURCES, ref(node)
+    weight, sources, reader = node.signature.weight, NO_SOURCES, weak_reference(node)
     for arg in node.args:
         part = underlying(arg)
         if type(part) is Node:

@@ -10,9 +10,12 @@ from .values cimport Node, Scalar, View, size_of
 cdef Settings settings
 
 @cython.locals(
-    view=View, node=Node, result=View, signature=Signature, types=list, key=tuple, resolved=dict, shape=tuple, own_shape=tuple, args=list,
+    view=View, node=Node, result=View, signature=Signature, branch=dict, shape=tuple, own_shape=tuple, args=list,
     on_gpu=bint, on_host=bint, grows=bint, saving=double, inherited=double, own=double,
 )
 cpdef applied(op, tuple operands)
+cdef dict _branch(dict tree, key)
+@cython.locals(view=View, node=Node)
+cdef _type_of(operand)
 @cython.locals(view=View)
 cpdef gpu_operand(value)

@@ -20,7 +20,7 @@ def apply(op: Op, *operands: Any) -> Value:
 
 def applied(op: Op, operands: tuple[Any, ...]) -> Value:
     """`apply`, which compiled code can call directly. A floating `Scalar` promotes as an array does."""
-    types: list[Any] = [settings.default_float]
+    branch = _branch(op.resolved, settings.default_float)
     device: Any = None
     shape: Shape = ()
     saving = inherited = 0.0
@@ -43,19 +43,18 @@ def applied(op: Op, operands: tuple[Any, ...]) -> Value:
             node, on_gpu = operand, True
             own_device, own_shape, dtype = node.device, node.shape, node.dtype
         else:
-            types.append(operand.dtype if type(operand) is Scalar else type(operand))
+            branch = _branch(branch, _type_of(operand))
             continue
-        types.append(dtype)
+        branch = _branch(branch, dtype)
         if device is None:
             device, shape = own_device, own_shape
         elif own_device is not device:
             raise placement.mixed_devices(device, own_device)
         elif own_shape and own_shape is not shape and own_shape != shape:
             shape, grows = broadcast_shapes(shape, own_shape), True
-    key, resolved = tuple(types), op.resolved
-    signature = resolved.get(key)
+    signature = branch.get(None)
     if signature is None:
-        signature = resolved[key] = op.resolve(key[1:])
+        signature = branch[None] = op.resolve([_type_of(operand) for operand in operands])
 
     if not on_gpu and (saved := placement.elementwise_saving(device, signature, shape, saving)) is not None:
         result: View = device._host.map(device, signature, operands, shape)
@@ -71,14 +70,30 @@ def applied(op: Op, operands: tuple[Any, ...]) -> Value:
         if type(operand) is not View and type(operand) is not Node:
             operand = Scalar(coerce(operand.number if type(operand) is Scalar else operand, dtype), dtype)
         else:
+            own_dtype = _type_of(operand)
             if on_host:
                 operand = gpu_operand(operand)
-            if types[len(args) + 1] is not dtype:
+            if own_dtype is not dtype:
                 operand, grows = defer(device, ops.conversion(operand.dtype, dtype), (operand,), operand.shape), True
         args.append(operand)
     if grows or on_host:
         device._gpu.check_size(shape, signature.output)
     return defer(device, signature, args, shape)
+
+
+def _branch(tree: dict[Any, Any], key: object) -> dict[Any, Any]:
+    branch = tree.get(key)
+    return tree.setdefault(key, {}) if branch is None else branch  # type: ignore[no-any-return]
+
+
+def _type_of(operand: Any) -> Any:
+    if type(operand) is Node:
+        node = operand
+        return node.dtype
+    if type(operand) is View:
+        view = operand
+        return view.dtype
+    return operand.dtype if type(operand) is Scalar else type(operand)
 
 
 def gpu_operand(value: Value) -> Value | Scalar:

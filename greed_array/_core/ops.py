@@ -25,8 +25,8 @@ class Op:
     host: Callable[..., Any] | None = None
     # False for an operation that takes the GPU, whatever its size, on a device that has one.
     small_on_host: bool = True
-    # Signatures by the default float and the operands' types.
-    resolved: dict[tuple[OperandType, ...], Signature] = field(default_factory=dict, repr=False)
+    # A tree of signatures: by the default float, then by each operand's type, and last by None.
+    resolved: dict[OperandType, object] = field(default_factory=dict, repr=False)
 
     def resolve(self, types: Sequence[OperandType]) -> Signature:
         """The signature for operands of these types. Raises TypeError if there is none."""

@@ -1,6 +1,9 @@
 # C types for the optional compiled build of the module beside this file.
 cimport cython
+from .c_api cimport slice_steps
 from .signature cimport Signature
+
+cdef frozenset _NO_SOURCES
 
 cpdef size_of(tuple shape)
 cpdef tuple row_major(tuple shape)

@@ -10,6 +10,7 @@ from weakref import ref
 import numpy as np
 
 from . import dtypes, layout
+from .c_api import slice_steps
 from .dtypes import DType, Number
 from .layout import Shape, Strides
 from .signature import Signature
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 HostArray: TypeAlias = np.ndarray[Any, Any]
 
 NO_SOURCES: frozenset[int] = frozenset()
+# A name that compiled code can keep in a C variable.
+_NO_SOURCES = NO_SOURCES
 SHORT_RAMP_LIMIT = 1 << 31
 
 
@@ -85,7 +88,7 @@ class Storage:
         # Deferred expressions that read these bytes, and so must be computed before a write.
         self.readers: list[ref[Node]] = []
         # The `sources` of an expression that reads only this storage, once there is one.
-        self.as_source = NO_SOURCES
+        self.as_source = _NO_SOURCES
         # A bit for each index check that these bytes depend on, and the failure of one. See `IndexFaults`.
         self.unchecked = 0
         self.fault: Any = None
@@ -238,12 +241,11 @@ class View:
                 )
             elif type(item) is slice:
                 stride = steps[axis]
-                start, stop, step = item.indices(extents[axis])
-                count = stop - start if step == 1 else len(range(start, stop, step))
-                if count > 0:
+                start, step, count = slice_steps(item, extents[axis])
+                if count and start:
                     offset += start * stride
-                shape += (count if count > 0 else 0,)
-                strides += (stride * step if count > 1 else stride,)
+                shape += (count,)
+                strides += (stride * step if step != 1 and count > 1 else stride,)
                 axis += 1
             else:
                 index, extent = item if type(item) is int else operator.index(item), extents[axis]
@@ -341,13 +343,13 @@ class Node:
         self.device = device
         self.signature = signature
         self.args = args
-        self.dtype = signature.output
+        self.dtype = self.signature.output
         self.shape = shape
         self.size = size_of(shape)
         # An upper bound on the size of the expression's code.
         self.weight = 0
         # Identities of the storages that the expression kept alive when it was made. They may since have been reused.
-        self.sources = NO_SOURCES
+        self.sources = _NO_SOURCES
         self.stored: View | None = None
         # How many kernels have computed this value without storing it.
         self.uses = 0

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from typing import Any
-from weakref import ref
 
 import numpy as np
 
 from .._core import dtypes, elementwise, memory
+from .._core.c_api import weak_reference
 from .._core.device import Device
 from .._core.dtypes import NUMBER_TYPES, DType
 from .._core.errors import UnsupportedError
@@ -56,7 +56,7 @@ def note_owner(array: ArrayBase, view: View) -> None:
 
     The reference is weak, as a cycle would keep GPU memory from being freed. The layout outlives the array.
     """
-    view.storage.owner = ref(array), view.dtype, view.shape, view.strides, view.offset
+    view.storage.owner = weak_reference(array), view.dtype, view.shape, view.strides, view.offset
 
 
 def operands_of(*objects: Any) -> list[Any]:

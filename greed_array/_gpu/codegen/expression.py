@@ -3,12 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from ..._core.dtypes import DType, float64, real_of
 from ..._core.errors import PastOneBufferError
 from ..._core.fixed_ops import FETCH
-from ..._core.layout import Shape
+from ..._core.layout import Shape, Strides
 from ..._core.signature import Signature
 from ..._core.values import LongRamp, Node, Operand, Ramp, Scalar, Table, View
 
@@ -17,6 +18,7 @@ OUTPUT = -1
 _LONG_EMULATED_COST = 20
 # A multiple of the elements that any workgroup stores.
 _SHORT_LINE = (1 << 14,)
+_LINES = tuple([(1 << power,) for power in range(65)])
 
 
 class Step(NamedTuple):
@@ -64,13 +66,14 @@ def line_for(shape: Shape) -> Shape | None:
     """What stands for a one-dimensional shape in a store's form, so that a loop over ever other lengths plans once."""
     if len(shape) != 1 or shape[0] < 2:
         return None
-    return _SHORT_LINE if shape[0] <= _SHORT_LINE[0] else (1 << (shape[0] - 1).bit_length(),)
+    return _SHORT_LINE if shape[0] <= _SHORT_LINE[0] else _LINES[(shape[0] - 1).bit_length()]
 
 
 class Expression:
     """A `form`, and the buffers, offsets and numbers of one launch. Making one stores nothing and launches nothing."""
 
     __slots__ = (
+        "_count",
         "_key",
         "_positions",
         "_substitutes",
@@ -94,7 +97,9 @@ class Expression:
     ) -> None:
         # If given, the form has this shape in place of the first value's, and so serves many lengths.
         self.line = line
+        # The fields of one step after another's, and how many steps those are.
         self._key: list[Any] = []
+        self._count = 0
         self._positions: dict[Any, int] = {}
         self._substitutes = substitutes
         self.leaves: list[View | Ramp] = []
@@ -113,15 +118,6 @@ class Expression:
             results.append(self._visit(value, shape))
         self.form = _form(tuple(self._key), tuple(results) if len(results) > 1 else ())
 
-    @staticmethod
-    def of_form(
-        form: Form, line: Shape | None, buffers: list[View], offsets: list[int], numbers: list[Any]
-    ) -> "Expression":
-        """Only what a launch needs. It keeps no node alive, so none is stored on its account before a write."""
-        bare: Expression = Expression.__new__(Expression)
-        bare.form, bare.line, bare.buffers, bare.offsets, bare.numbers = form, line, buffers, offsets, numbers
-        return bare
-
     @property
     def steps(self) -> tuple[Step, ...]:
         return self.form.steps
@@ -139,21 +135,25 @@ class Expression:
                 self.numbers += scalar.number.real, scalar.number.imag
             else:
                 self.numbers.append(scalar.number)
-            key.append((scalar.dtype,))
-            return len(key) - 1
-        if operand in self._positions:
-            return self._positions[operand]
+            key.append(scalar.dtype)
+            self._count += 1
+            return self._count - 1
+        if (position := self._positions.get(operand)) is not None:
+            return position
         if type(operand) is Node:
             node = operand
             if node.stored is not None:
                 if node.holder is not None and node.holder() is None:
                     self.is_plain = False
                 return self._visit(node.stored, shape)
-            if node.uses or (node.shape != shape and (node.shape or node.weight > 2)):
+            if node.uses or (node.shape is not shape and node.shape != shape and (node.shape or node.weight > 2)):
                 self.is_plain = False
-            token: tuple[Any, ...] = (node.signature,)
+            positions = []
             for arg in node.args:
-                token += (self._visit(arg, shape),)
+                positions.append(self._visit(arg, shape))
+            key.append(node.signature)
+            key.append(len(positions))
+            key.extend(positions)
             self.nodes.append(node)
         elif type(operand) is View:
             view = operand
@@ -164,24 +164,32 @@ class Expression:
             elif view.storage.pieces is not None:
                 raise PastOneBufferError(f"an operand of shape {view.shape} lies in several buffers")
             own = self.line if self.line is not None and view.shape == shape else view.shape
-            token = (self._add_leaf(view), view.dtype, own, view.strides, view.offset & 3)
+            self._add_access(self._add_leaf(view), view.dtype, own, view.strides, view.offset & 3)
         elif type(operand) is Table:
             self.tables.append(operand.view)
             # As if misaligned, so that its buffer is bound for single loads.
-            token = (self._add_leaf(operand.view), operand.dtype, (), (), 1)
+            self._add_access(self._add_leaf(operand.view), operand.dtype, (), (), 1)
         elif type(operand) is Ramp:
             ramp = operand
             self.leaves.append(ramp)
             self.offsets.append(ramp.offset & 0xFFFFFFFF)
             own = self.line if self.line is not None and ramp.shape == shape else ramp.shape
-            token = (None, ramp.dtype, own, ramp.strides, 0)
+            self._add_access(None, ramp.dtype, own, ramp.strides, 0)
         elif type(operand) is LongRamp:
             raise PastOneBufferError(f"the positions in an array of shape {operand.shape} pass 32 bits")
         else:
-            token = (operand,)
-        self._positions[operand] = len(key)
-        key.append(token)
-        return len(key) - 1
+            key.append(operand)
+        self._positions[operand] = self._count
+        self._count += 1
+        return self._count - 1
+
+    def _add_access(self, buffer: int | None, dtype: DType, shape: Shape, strides: Strides, misalignment: int) -> None:
+        key = self._key
+        key.append(buffer)
+        key.append(dtype)
+        key.append(shape)
+        key.append(strides)
+        key.append(misalignment)
 
     def _add_leaf(self, view: View) -> int:
         """Returns the place of its buffer."""
@@ -196,21 +204,30 @@ class Expression:
         return slot
 
 
+def bare(form: Form, line: Shape | None, buffers: list[View], offsets: list[int], numbers: list[Any]) -> Expression:
+    """Only what a launch needs. It keeps no node alive, so none is stored on its account before a write."""
+    made: Expression = Expression.__new__(Expression)
+    made.form, made.line, made.buffers, made.offsets, made.numbers = form, line, buffers, offsets, numbers
+    return made
+
+
 @lru_cache(maxsize=8192)
-def _form(key: tuple[tuple[Any, ...], ...], results: tuple[int, ...]) -> Form:
-    """The records that a key stands for. Keys are bare tuples, which are ten times quicker to make."""
+def _form(key: tuple[Any, ...], results: tuple[int, ...]) -> Form:
+    """The records that a key stands for. A key is one flat tuple, which is far quicker to make and to compare."""
     steps: list[Step] = []
     accesses: list[Access] = []
-    numbers = 0
-    for head, *rest in key:
-        if isinstance(head, Signature) and head.op is FETCH:
-            steps.append(Step("fetch", head.output, steps[rest[0]].ordinal, head, tuple(rest)))
-        elif isinstance(head, Signature):
-            steps.append(Step("call", head.output, 0, head, tuple(rest)))
+    numbers, fields = 0, iter(key)
+    for head in fields:
+        if isinstance(head, Signature):
+            operands = tuple(islice(fields, next(fields)))
+            if head.op is FETCH:
+                steps.append(Step("fetch", head.output, steps[operands[0]].ordinal, head, operands))
+            else:
+                steps.append(Step("call", head.output, 0, head, operands))
         elif isinstance(head, Total):
             steps.append(Step("total", head.dtype, head.ordinal))
-        elif rest:
-            accesses.append(Access(head, *rest))
+        elif head is None or isinstance(head, int):
+            accesses.append(Access(head, *islice(fields, len(Access._fields) - 1)))
             steps.append(Step("leaf", accesses[-1].dtype, len(accesses) - 1))
         else:
             steps.append(Step("number", head, numbers))

@@ -6,8 +6,8 @@ from math import prod
 from ..._core import layout
 from ..._core.dtypes import DType
 from ..._core.layout import Shape, Strides
-from ..._core.values import View
-from ..codegen.expression import OUTPUT, Access, Expression, Form, Step
+from ..._core.values import View, row_major
+from ..codegen.expression import OUTPUT, Access, Expression, Form, Step, result_dtype
 from ..codegen.fusion import lay_out, strides_of
 from ..codegen.watchdog import elements_at_once
 from ..context import Context
@@ -43,14 +43,19 @@ def run_map(gpu: Context, expression: Expression, target: View, sides: Sequence[
 
 
 def prepare_map(gpu: Context, expression: Expression, target: View) -> bool:
-    pool, writable = gpu.runtime.pool, []
-    for view in (*expression.buffers, target):
-        if view.storage.buffer.pool is not pool:
+    pool, written = gpu.runtime.pool, 0
+    for view in expression.buffers:
+        buffer = view.storage.buffer
+        if buffer.pool is not pool:
             return False
-        writable.append(view.storage is target.storage)
-    shape = expression.line or target.shape
-    kernel = gpu.plan(_plan, expression.form, target.dtype, shape, target.strides, target.offset & 3)[0]
-    return kernel.compiles(tuple(writable))
+        written = written << 1 | (view.storage is target.storage)
+    return gpu.plan(_compiles, expression.form, expression.line or target.shape, written, len(expression.buffers))
+
+
+def _compiles(gpu: Context, form: Form, shape: Shape, written: int, count: int) -> bool:
+    """`written` has a bit for each of `count` buffers, which is set if that is also the row-major target."""
+    kernel = gpu.plan(_plan, form, result_dtype(form.steps), shape, row_major(shape), 0)[0]
+    return kernel.compiles((*[bool(written >> bit & 1) for bit in reversed(range(count))], True))
 
 
 def _plan(gpu: Context, form: Form, dtype: DType, shape: Shape, own: Strides, misalignment: int) -> Plan:

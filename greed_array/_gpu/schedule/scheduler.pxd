@@ -5,7 +5,7 @@ from ..._core.deferred cimport enlist, underlying
 from ..._core.locking cimport Lock
 from ..._core.settings cimport Settings
 from ..._core.values cimport Node, Scalar, Storage, View, row_major, size_of
-from ..codegen.expression cimport Expression, line_for
+from ..codegen.expression cimport Expression, bare, line_for
 from . cimport costs, graph, inlining
 from .backlog cimport Backlog
 from .updates cimport is_whole
@@ -43,7 +43,7 @@ cdef class Scheduler:
     @cython.locals(twin=Node, copy=Node, expression=Expression, copies=list)
     cdef _write_over_operand(self, View target, Node node)
     cdef bint _queue_element(self, View target, value) except -1
-    @cython.locals(flat=Expression, bare=Expression, node=Node)
+    @cython.locals(flat=Expression, statement=Expression, node=Node)
     cpdef update(self, View target, value)
     cpdef catch_up(self)
     @cython.locals(was_busy=bint)

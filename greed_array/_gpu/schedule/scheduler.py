@@ -13,7 +13,7 @@ from ..._core.locking import lock
 from ..._core.scheduling import MAX_SOURCES, MAX_WEIGHT
 from ..._core.settings import settings
 from ..._core.values import Node, Operand, Ramp, Scalar, Storage, Value, View, row_major, size_of
-from ..codegen.expression import Expression, line_for
+from ..codegen.expression import Expression, bare, line_for
 from ..codegen.watchdog import elements_at_once
 from ..runtime.runtime import MAX_BYTES, Runtime
 from . import costs, graph, inlining
@@ -377,10 +377,10 @@ class Scheduler:
             if flat is not None and not _reads_other_positions(flat, target) and self._gpu.prepare_map(flat, target):
                 for node in flat.nodes:
                     node.uses += 1
-                bare = Expression.of_form(flat.form, flat.line, flat.buffers, flat.offsets, flat.numbers)
-                if not self._backlog.add_update(bare, target):
+                statement = bare(flat.form, flat.line, flat.buffers, flat.offsets, flat.numbers)
+                if not self._backlog.add_update(statement, target):
                     self.catch_up()
-                    self._backlog.add_update(bare, target)
+                    self._backlog.add_update(statement, target)
                 self.is_behind = True
                 return
         self.assign_or_fall_back(target, value)

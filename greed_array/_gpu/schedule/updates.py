@@ -1,6 +1,5 @@
 """In-place updates of whole arrays, such as an optimiser's, which wait so that one kernel can make several."""
 
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -10,18 +9,18 @@ from ..._core.errors import KernelCompileError
 from ..._core.layout import Shape
 from ..._core.scheduling import MAX_WEIGHT
 from ..._core.values import Storage, View, row_major, size_of
-from ..codegen.expression import Access, Expression, Form, Step, signatures
+from ..codegen.expression import Access, Expression, Form, Step, bare, signatures
 from .commands import Launcher
 
 _MAX_STATEMENTS, _MAX_TARGETS = 8, 3
 
 
 class _Merged(NamedTuple):
-    """One kernel for a run of statements. Each pair is a statement, and a place among its buffers or offsets."""
+    """One kernel for a run of statements."""
 
     form: Form
-    buffers: tuple[tuple[int, int], ...]
-    offsets: tuple[tuple[int, int], ...]
+    # For each statement, the places of those of its buffers and of its offsets that the kernel takes.
+    shares: list[tuple[list[int], list[int]]]
     # For each result, the statement that has it as its target.
     targets: tuple[int, ...]
 
@@ -37,8 +36,8 @@ def _merged(statements: tuple[tuple[Any, ...], ...], shape: Shape, room: int) ->
     dtypes = {target: form.steps[-1].dtype for form, target, *_ in statements}
     steps: list[Step] = []
     accesses: list[Access] = []
-    offsets: list[tuple[int, int]] = []
-    buffers: dict[tuple[int, DType], tuple[int, int]] = {}
+    shares: list[tuple[list[int], list[int]]] = [([], []) for _ in statements]
+    buffers: list[tuple[int, DType]] = []
     # By target: the step that holds its element so far, and the statement that wrote it last. It is loaded only once,
     # since a compiler may move a second load past the store.
     current: dict[int, int] = {}
@@ -59,9 +58,11 @@ def _merged(statements: tuple[tuple[Any, ...], ...], shape: Shape, room: int) ->
                             continue
                     elif len(dtypes) > 1 and _is_transposed(access):
                         return None
-                    buffers.setdefault((storage, access.dtype), (index, access.buffer))
-                    access = access._replace(buffer=list(buffers).index((storage, access.dtype)))
-                offsets.append((index, step.ordinal))
+                    if (storage, access.dtype) not in buffers:
+                        buffers.append((storage, access.dtype))
+                        shares[index][0].append(access.buffer)
+                    access = access._replace(buffer=buffers.index((storage, access.dtype)))
+                shares[index][1].append(step.ordinal)
                 step = step._replace(ordinal=len(accesses))
                 accesses.append(access)
             elif step.kind == "number":
@@ -78,7 +79,15 @@ def _merged(statements: tuple[tuple[Any, ...], ...], shape: Shape, room: int) ->
         return None
     targets, results = zip(*sorted([(index, current[target]) for target, index in writers.items()], reverse=True))
     form = Form(tuple(steps), tuple(accesses), results if len(results) > 1 else ())
-    return _Merged(form, tuple(buffers.values()), tuple(offsets), targets)
+    return _Merged(form, shares, targets)
+
+
+def _number_of(storage: Storage, storages: list[Storage]) -> int:
+    for number in range(len(storages)):
+        if storages[number] is storage:
+            return number
+    storages.append(storage)
+    return len(storages) - 1
 
 
 def is_whole(target: View) -> bool:
@@ -114,27 +123,28 @@ class Updates:
     def run_together(self, last: list[tuple[Expression, View]]) -> bool:
         """Launches them all as one kernel, with any `last` statement, and says whether it could."""
         statements, keys = self.waiting + last, []
-        numbered: dict[Storage, int] = {}
-        numbers: list[Any] = []
+        storages: list[Storage] = []
         for expression, target in statements:
-            key = [expression.form, numbered.setdefault(target.storage, len(numbered))]
+            key = [expression.form, _number_of(target.storage, storages)]
             for view in expression.buffers:
-                key.append(numbered.setdefault(view.storage, len(numbered)))
+                key.append(_number_of(view.storage, storages))
             keys.append(tuple(key))
-            numbers += expression.numbers
         merged = _merged(tuple(keys), expression.line or target.shape, self._gpu.traits.storage_buffers)
-        if merged is not None:
-            whole = Expression.of_form(
-                merged.form,
-                expression.line,
-                [statements[index][0].buffers[place] for index, place in merged.buffers],
-                [statements[index][0].offsets[place] for index, place in merged.offsets],
-                numbers,
-            )
-            with suppress(KernelCompileError, MemoryError):
-                self._launch(whole, [statements[index][1] for index in merged.targets], len(self.waiting))
-                return True
-        return False
+        if merged is None:
+            return False
+        form, shares, written = merged
+        whole = bare(form, expression.line, [], [], [])
+        for (expression, _), (buffers, offsets) in zip(statements, shares):
+            for place in buffers:
+                whole.buffers.append(expression.buffers[place])
+            for place in offsets:
+                whole.offsets.append(expression.offsets[place])
+            whole.numbers.extend(expression.numbers)
+        try:
+            self._launch(whole, [statements[index][1] for index in written], len(self.waiting))
+        except (KernelCompileError, MemoryError):
+            return False
+        return True
 
     def run_first(self) -> None:
         expression, target = self.waiting[0]
