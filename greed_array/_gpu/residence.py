@@ -6,7 +6,6 @@ import os
 from abc import ABC, abstractmethod
 from math import lcm, prod
 from typing import Any
-from weakref import WeakSet
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from .._core.locking import lock
 from .._core.quiet import QUIET
 from .._core.settings import settings
 from .._core.values import HostArray, Node, Scalar, Storage, Value, View, row_major, size_of
+from .._core.weak_map import WeakMap
 from .runtime.adapters import Adapter
 from .runtime.runtime import Runtime
 from .runtime.transfers import ONE_REQUEST_BYTES
@@ -56,7 +56,7 @@ class Residence(ABC):
         self.max_bytes = runtime.pool.max_bytes
         self.piece_bytes = self._configured_piece_bytes()
         self._capacity = _capacity(runtime.adapter)
-        self._mirrored: WeakSet[Storage] = WeakSet()
+        self._mirrored: WeakMap[Storage, bool] = WeakMap()
 
     def _configured_piece_bytes(self) -> int:
         return min(settings.largest_piece or self.max_bytes, self.max_bytes)
@@ -163,7 +163,7 @@ class Residence(ABC):
                 mirror = Storage()
                 self._send(mirror, storage.host)
                 storage.mirror = mirror
-                self._mirrored.add(storage)
+                self._mirrored[storage] = True
         return View(self.device, mirror, view.dtype, view.shape, view.strides, view.offset)
 
     @abstractmethod
@@ -258,7 +258,7 @@ class Residence(ABC):
 
     def empty_cache(self) -> None:
         with lock:
-            for storage in self._mirrored:
+            for storage in self._mirrored.alive():
                 storage.mirror = None
             self._mirrored.clear()
             self.runtime.pool.release()

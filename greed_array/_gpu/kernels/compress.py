@@ -2,7 +2,6 @@
 
 from math import prod
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from ..._core.bounds import check_fit
 from ..._core.dtypes import DType
 from ..._core.layout import Shape
 from ..._core.values import Node, Storage, Value, View
+from ..._core.weak_map import WeakMap
 from ..codegen.expression import Form, result_dtype
 from ..codegen.fusion import divisor, lay_out
 from ..context import Context
@@ -70,9 +70,9 @@ def marks_of(gpu: Context, mask: Value, room: int) -> Marks:
     return counted(gpu, bits, counts)
 
 
-def _latest_marks(gpu: Context) -> WeakKeyDictionary[Node | Storage, tuple[object, Marks]]:
+def _latest_marks(gpu: Context) -> WeakMap[Node | Storage, tuple[object, Marks]]:
     """As a plan, this lasts until the caches are emptied."""
-    return WeakKeyDictionary()
+    return WeakMap()
 
 
 def _remembered_marks(gpu: Context, mask: Value) -> Marks:

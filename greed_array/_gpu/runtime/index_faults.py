@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
-from weakref import WeakSet, ref
+from weakref import ref
 
 import numpy as np
 
 from ..._core.values import HostArray, Storage, View
+from ..._core.weak_map import WeakMap
 from .pool import Pool
 from .transfers import RIDER_BYTES, Transfers
 
@@ -37,10 +38,10 @@ class IndexFaults:
         self._code = 0
         # By code: the operation, and whether it writes to an array that was there before.
         self.open_checks: dict[int, tuple[str, bool]] = {}
-        # A list, which is far quicker to add to than a WeakSet.
+        # A list, which is far quicker to add to than a WeakMap.
         self._dependants: list[ref[Storage]] = []
         self._most_dependants = _WORDS
-        self._spoiled: WeakSet[Storage] = WeakSet()
+        self._spoiled: WeakMap[Storage, bool] = WeakMap()
         self._unreported: list[Fault] = []
         # Whether launches have to call `propagate`.
         self.is_watching = False
@@ -80,7 +81,7 @@ class IndexFaults:
             self._dependants.append(ref(storage))
         storage.unchecked, storage.fault = unchecked, fault
         if fault:
-            self._spoiled.add(storage)
+            self._spoiled[storage] = True
             self.is_watching = True
 
     def _prune(self) -> list[Storage]:
@@ -125,7 +126,7 @@ class IndexFaults:
         news, self._unreported = self._unreported, []
         for fault in news if storage is None else [own] if own else []:
             fault.stands = fault.is_lasting
-        self.is_watching = bool(self.open_checks) or any(_graver(each.fault, None) for each in self._spoiled)
+        self.is_watching = bool(self.open_checks) or any(_graver(each.fault, None) for each in self._spoiled.alive())
         if own or news:
             raise copy((own or news[0]).error)
 

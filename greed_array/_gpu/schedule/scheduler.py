@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from weakref import WeakSet, ref
+from weakref import ref
 
 from ..._core import layout, ops
 from ..._core.counters import tally
@@ -13,6 +13,7 @@ from ..._core.locking import lock
 from ..._core.scheduling import MAX_SOURCES, MAX_WEIGHT
 from ..._core.settings import settings
 from ..._core.values import Node, Operand, Ramp, Scalar, Storage, Value, View, row_major, size_of
+from ..._core.weak_map import WeakMap
 from ..codegen.expression import Expression, bare, line_for
 from ..codegen.watchdog import elements_at_once
 from ..runtime.runtime import MAX_BYTES, Runtime
@@ -42,7 +43,7 @@ class Scheduler:
         self._backlog = Backlog(gpu, runtime.index_faults)
         # Whether that holds anything. If so, `catch_up` must come before any other use of a buffer.
         self.is_behind = False
-        self._seen_holding: WeakSet[Node] = WeakSet()
+        self._seen_holding: WeakMap[Node, bool] = WeakMap()
         self._is_busy = False
 
     # What a kernel computes itself, and what it reads
@@ -197,13 +198,13 @@ class Scheduler:
             return
         self._is_busy = True
         try:
-            seen, self._seen_holding = self._seen_holding, WeakSet()
+            seen, self._seen_holding = self._seen_holding, WeakMap()
             with suppress(MemoryError):
                 for storage in self._runtime.pool.storages():
                     for node in costs.small_readers(storage):
-                        if node in seen:
+                        if seen.get(node):
                             self.store(node)
-                        self._seen_holding.add(node)
+                        self._seen_holding[node] = True
         finally:
             self._is_busy = False
 
