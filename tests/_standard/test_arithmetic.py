@@ -94,6 +94,21 @@ def test_correct_rounding_over_the_whole_range(rng, dtype):
         check("sqrt", a)
 
 
+def test_float32_reciprocal_of_every_significand():
+    check("reciprocal", np.arange(0x3F800000, 0x40000000, dtype=np.uint32).view(np.float32))
+
+
+@pytest.mark.parametrize("bits", [24, 25])
+@pytest.mark.parametrize("remainder", [1, -1])
+def test_float32_quotients_nearest_to_a_tie(bits, remainder):
+    """Each dividend times 2^bits is its divisor times an odd number of 25 bits, and the remainder."""
+    divisors = range((1 << 24) - 1, 1 << 23, -202)
+    dividends = [
+        (b * (-remainder * pow(b, -1, 1 << bits) % (1 << bits) | 1 << 24) + remainder) >> bits for b in divisors
+    ]
+    check("divide", np.float32(dividends), np.float32(divisors))
+
+
 def test_float32_square_root_of_every_significand():
     check("sqrt", np.arange(0x3F800000, 0x40800000, dtype=np.uint32).view(np.float32))
 

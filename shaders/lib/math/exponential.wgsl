@@ -99,8 +99,8 @@ fn T_cosh(x: T) -> T {
 
 fn T_tanh(x: T) -> T {
     // From 20 on the result is 1.
-    let size = T_select(T(20), T_abs(x), T_below(x, T(20)));
-    let grown = T_less_one(T_exponential(T_add(size, size)));
+    let size = T_from_bits(U_minimum(T_magnitude_bits(x), T_to_bits(T(20))));
+    let grown = T_less_one(T_exponential(T_quick_add(size, size)));
     let result = T_copysign(T_close_divide(grown, T_add(grown, T(2))), x);
     return T_fence(T_select(result, x, T_is_tiny(x) | T_isnan(x)));
 }

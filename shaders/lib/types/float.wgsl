@@ -25,7 +25,11 @@ fn T_flip_sign(x: T, flip: bool) -> T {
 fn T_negative(x: T) -> T { return T_flip_sign(x, true); }
 fn T_abs(x: T) -> T { return T_from_bits(T_magnitude_bits(x)); }
 fn T_fabs(x: T) -> T { return T_abs(x); }
-fn T_copysign(x: T, sign: T) -> T { return T_flip_sign(T_abs(x), T_signbit(sign)); }
+
+fn T_copysign(x: T, sign: T) -> T {
+    let bit = T_high_word(sign) & (0x80000000u | params.zero);
+    return T_from_words(T_to_words(T_abs(x)) | {{ "vec2(0u, bit)" if T.itemsize == 8 else "bit" }});
+}
 
 // An unsigned key in the order of the numbers, the same for both zeros.
 fn T_order(x: T) -> U {

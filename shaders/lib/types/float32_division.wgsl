@@ -2,20 +2,28 @@
 
 fn float32_divide(a: float32, b: float32) -> float32 {
     # if device.fused_fma
-    // Between 2^-48 and 2^48 no quotient or remainder below leaves the normal range.
+    // Markstein's method: the rounded reciprocal takes a quotient that is within an ulp to the rounded one. What
+    // depends on `b` alone comes before the branch, so that quotients with one divisor share it.
+    let inverse = float32_refined_inverse(b, float32_refined_inverse(b, 1.0 / b));
+    let first = float32_multiply(a, inverse);
+    let near = fma(fma(-b, first, a), inverse, first);
+    var quotient = fma(fma(-b, near, a), inverse, near);
+    // Between 2^-48 and 2^48 no quotient or remainder leaves the normal range. The reciprocal of a significand of all
+    // ones is the only one that may be misrounded.
     let exponents = (vec2(bitcast<u32>(a), bitcast<u32>(b)) << vec2(1u)) - vec2(79u << 24u);
-    if max(exponents.x, exponents.y) < (96u << 24u) {
-        let inverse = 1.0 / b;
-        let first = float32_multiply(a, inverse);
-        let near = float32_fence(fma(fma(-b, first, a), inverse, first));
-        // `near` is within an ulp, so the answer is it or its neighbour, whichever leaves less. There are no ties.
-        let rest = fma(-b, near, a);
-        let too_large = bitcast<i32>(bitcast<u32>(rest) ^ bitcast<u32>(a)) >> 31u;
-        let neighbour = bitcast<f32>(bitcast<i32>(near) + (too_large | 1));
-        return float32_fence(select(near, neighbour, abs(fma(-b, neighbour, a)) < abs(rest)));
+    if (max(exponents.x, exponents.y) >= (96u << 24u)) | ((~bitcast<u32>(b) & 0x7fffffu) == 0u) {
+        quotient = float32_divide_in_integers(a, b);
     }
-    # endif
+    return float32_fence(quotient);
+    # else
     return float32_fence(float32_divide_in_integers(a, b));
+    # endif
+}
+
+// A step of Newton's method.
+fn float32_refined_inverse(b: float32, estimate: float32) -> float32 {
+    let hidden = float32_fence(estimate);
+    return fma(fma(-b, hidden, 1.0), estimate, hidden);
 }
 
 // A finite, non-zero magnitude as a significand in [2^23, 2^24) and a biased exponent.
