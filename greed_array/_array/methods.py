@@ -111,8 +111,8 @@ class NdarrayMethods(LayoutMethods):
         correction: float | None = None,
     ) -> Self:
         """The square root of `var`."""
-        result = statistics.variance(self, axis, dtype, out, ddof, keepdims, where, mean, correction)
-        return self._deliver(apply(OPS["sqrt"], result), out)
+        result = statistics.variance(self, axis, dtype, out, ddof, keepdims, where, mean, correction, True)
+        return self._deliver(result, out)
 
     @or_in_numpy
     def cumsum(self, axis: int | None = None, dtype: Any = None, out: Any = None) -> Self:

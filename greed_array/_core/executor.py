@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from .device import Device
     from .signature import Signature
 
-Reducer: TypeAlias = Literal["sum", "prod", "min", "max", "mean", "var", "norm", "argmin", "argmax"]
+Reducer: TypeAlias = Literal["sum", "prod", "min", "max", "mean", "var", "std", "norm", "argmin", "argmax"]
 # Beside one array of indices of the full rank, ramps stand for each position in turn of all the other axes.
 Index: TypeAlias = Value | Ramp
 
@@ -42,7 +42,7 @@ class Executor(Protocol):
         """Reduces over ascending `axes`, which stay with length 1. The dtype stays, or is int64 for a position.
 
         `mean` divides the sum by `divisor`, and `var`, which is real only, the sum of squared deviations.
-        `norm`, real only too, is the Euclidean norm.
+        `std` is the root of that. `norm`, real only too, is the Euclidean norm.
         """
 
     def matmul(self, a: Value, b: Value) -> View:

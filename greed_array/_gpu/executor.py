@@ -20,6 +20,7 @@ from .kernels.matmul import matmul
 from .kernels.membership import contains
 from .kernels.ranges import reduce_ranges
 from .kernels.reduce import reduce_into, result_for, run_reductions
+from .kernels.reduce_order import can_share_totals
 from .kernels.scan import scan
 from .kernels.scatter import scatter
 from .kernels.search import search
@@ -87,6 +88,7 @@ class WgslExecutor(Context):
     prepare_map = prepare_map
     run_reduction = or_on_host(reduce_into, _reduce_on_host)
     run_reductions = run_reductions
+    can_share_totals = staticmethod(can_share_totals)
 
     def reduce(self, reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float = 1) -> View:
         with lock:

@@ -29,6 +29,8 @@ def reduce(reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float
         result = (total.reshape(-1).view(dtypes.real_of(array.dtype)) / divisor).view(array.dtype).reshape(total.shape)
     elif reducer == "var":
         result = _variance(array, axes, divisor)
+    elif reducer == "std":
+        result = np.asarray(np.sqrt(_variance(array, axes, divisor)))
     elif reducer == "norm":
         result = euclidean_norm(array, axes)
     else:

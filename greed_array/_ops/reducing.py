@@ -15,12 +15,12 @@ _NEED_AN_ELEMENT = frozenset({"min", "max", "argmin", "argmax"})
 
 
 def reduced(reducer: Reducer, value: Value, axis: Axes, keepdims: bool, correction: float = 0) -> View:
-    """Reduces `value` in its own dtype. `mean` and `var` divide by the count less `correction`."""
+    """Reduces `value` in its own dtype. `mean`, `var` and `std` divide by the count less `correction`."""
     shape = value.shape
     axes, count, size, kept, strides = _split(shape, None if axis is None else layout.as_axes(axis, len(shape)))
     if not count and reducer in _NEED_AN_ELEMENT:
         raise ValueError(f"attempt to get {reducer} of an empty sequence: shape {shape} has no elements on axes {axes}")
-    work = 4 * size if reducer == "var" else size
+    work = 4 * size if reducer in ("var", "std") else size
     executor = (
         placement.executor_for_reduction(work, value) if size > count else placement.executor_among(work, value, ())
     )

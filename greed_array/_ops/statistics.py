@@ -109,8 +109,12 @@ def variance(
     where: Any,
     centre: Any,
     correction: float | None,
+    root: bool = False,
 ) -> Value:
-    """The squared deviations from `centre`, or else from the mean, over the count less `ddof` or `correction`."""
+    """The squared deviations from `centre`, or else from the mean, over the count less `ddof` or `correction`.
+
+    With `root`, the square root of that.
+    """
     if correction is not None and ddof:
         raise ValueError("ddof and correction are two names for one argument; give only one")
     lost = float(ddof if correction is None else correction)
@@ -127,9 +131,12 @@ def variance(
     elif terms.dtype.kind == "c":
         parts = [reduced("var", apply(OPS[part], terms), axis, keepdims, lost) for part in ("real", "imag")]
         result = apply(OPS["add"], *parts)
+    elif root and terms.dtype is dtype:
+        return reduced("std", terms, axis, keepdims, lost)
     else:
         result = reduced("var", terms, axis, keepdims, lost)
-    return as_dtype(result, dtypes.real_of(dtype))
+    result = as_dtype(result, dtypes.real_of(dtype))
+    return apply(OPS["sqrt"], result) if root else result
 
 
 def _inexact(value: Value) -> Value:

@@ -8,9 +8,7 @@ from typing import Any
 from .._array.arguments import as_array
 from .._array.array import Array
 from .._array.outputs import delivered
-from .._core.elementwise import apply
 from .._core.layout import Axes
-from .._core.ops import OPS
 from .._ops import statistics
 from .._ops.conversion import value_of
 
@@ -93,8 +91,7 @@ def std(
     correction: float | None = None,
 ) -> Array:
     """The square root of `var`."""
-    variance = statistics.variance(a, axis, dtype, out, ddof, keepdims, where, mean, correction)
-    return delivered(apply(OPS["sqrt"], variance), out)
+    return delivered(statistics.variance(a, axis, dtype, out, ddof, keepdims, where, mean, correction, True), out)
 
 
 def cumulative_sum(

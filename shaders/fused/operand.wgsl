@@ -7,6 +7,7 @@
 //   address<leaf>(row, inner) -> u32          also for leaves that are not inputs, such as an output
 // They are launched with the kernel's parameters, then the layout's, the leaves' offsets and the numbers.
 
+# from "fused/step.wgsl" import computed
 # set result = "Results" if operand.results else operand.dtype.name
 # set width = operand.width
 // A long emulated expression is evaluated in a loop, whose bound is hidden so that no compiler unrolls it.
@@ -123,17 +124,8 @@ fn evaluate(
     # for step in operand.steps
     # if step.kind == "leaf"
     let v{{ loop.index0 }} = leaf{{ step.ordinal }};
-    # elif step.kind == "number"
-    # set number = "params.number%d" % step.ordinal
-    let v{{ loop.index0 }} = {{ "%s(%s_re, %s_im)" % (step.dtype.name, number, number) if step.dtype.kind == "c" else number }};
-    # elif step.kind == "total"
-    let v{{ loop.index0 }} = row_total{{ step.ordinal }};
-    # elif step.kind == "fetch"
-    let v{{ loop.index0 }} = input{{ operand.leaves[step.ordinal].buffer }}_load(
-        params.leaf{{ step.ordinal }}_offset + bitcast<u32>(v{{ step.operands[1] }})
-    );
     # else
-    let v{{ loop.index0 }} = {{ step.signature.function }}(v{{ step.operands | join(", v") }});
+    let v{{ loop.index0 }} = {{ computed(operand, step, "v" ~ step.operands | join(" v")) }};
     # endif
     # endfor
     # if operand.results

@@ -1,4 +1,4 @@
-// The state of var: a count, a mean and a sum of squared deviations, merged by Chan's formula in one pass.
+// The state of var and std: a count, a mean and a sum of squared deviations, merged by Chan's formula in one pass.
 // Values are taken relative to the row's first, so that a large mean costs the partial means no precision.
 
 struct State { mean: T, squares: T, count: u32 }
@@ -20,5 +20,6 @@ fn merge(a: State, b: State) -> State {
 
 // An infinite value, even a lone one, makes the mean infinite or NaN and the variance NaN.
 fn finish(total: State) -> O {
-    return T_select(T(nan), T_divide(total.squares, params.divisor), T_isfinite(total.mean));
+    let variance = T_select(T(nan), T_divide(total.squares, params.divisor), T_isfinite(total.mean));
+    return {{ "T_sqrt(variance)" if reducer == "std" else "variance" }};
 }

@@ -51,6 +51,11 @@ def _result_dtype(reducer: Reducer, value: Value) -> dtypes.DType:
 
 
 def reduce(gpu: Context, reducer: Reducer, value: Value, axes: tuple[int, ...], divisor: float) -> View:
+    if reducer == "std":
+        variance = reduce(gpu, "var", value, axes, divisor)
+        root = gpu.empty(variance.shape, variance.dtype, divisible=True)
+        gpu.assign(root, calculated("sqrt", variance))
+        return root
     strides = value.strides if isinstance(value, View) else layout.contiguous_strides(value.shape)
     tracks, value = _own_tracks(gpu, value), prepared(gpu, value)
     if value.dtype.kind in "biu" or reducer in ("min", "max", *_EXTREMES):

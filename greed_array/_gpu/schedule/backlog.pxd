@@ -8,7 +8,7 @@ from .updates cimport Updates, is_whole
 
 cdef _sources(value)
 cdef bint _can_join(list waiting, new) except -1
-@cython.locals(plain=Expression, outs=dict, totals=dict)
+@cython.locals(expression=Expression, outs=dict, totals=dict, values=list)
 cdef _flattened(list waiting, Node last)
 cdef bint _is_row_total(View leaf, View out) except -1
 

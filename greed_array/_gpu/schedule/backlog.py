@@ -42,19 +42,26 @@ def _can_join(waiting: list[Reduction], new: Reduction) -> bool:
 
 def _flattened(waiting: list[Reduction], last: Node | None) -> tuple[Expression, tuple[int, ...]] | None:
     """The terms of all the reductions, and `last`, as one expression; and the round in which each reduction runs."""
-    outs = {each.out.storage: index for index, each in enumerate(waiting)}
-    values: list[Value] = [each.value for each in waiting] + ([] if last is None else [last])
-    plain = Expression(values)
-    if plain.windows:
-        return None
+    outs: dict[Storage, int] = {}
     totals: dict[View, Node | Total] = {}
-    for leaf in plain.leaves:
+    values: list[Value] = []
+    for index, each in enumerate(waiting):
+        outs[each.out.storage], totals[each.out] = index, _total(each.out.dtype, index)
+        values.append(each.value)
+    if last is not None:
+        values.append(last)
+    expression = Expression(values, totals)
+    if expression.windows:
+        return None
+    # Totals that are read through other views take a second walk.
+    for leaf in expression.leaves:
         if type(leaf) is View and leaf.storage in outs:
             index = outs[leaf.storage]
-            if leaf in plain.tables or not _is_row_total(leaf, waiting[index].out):
+            if leaf in expression.tables or not _is_row_total(leaf, waiting[index].out):
                 return None
             totals[leaf] = _total(leaf.dtype, index)
-    expression = Expression(values, totals) if totals else plain
+    if len(totals) > len(outs):
+        expression = Expression(values, totals)
     rounds = _rounds(expression.form, len(waiting))
     return None if rounds is None else (expression, rounds)
 
@@ -167,9 +174,9 @@ class Backlog:
         """Whether `node` follows from waiting updates, or spreads a waiting reduction's total back over its rows."""
         if self._updates.waiting:
             return self._updates.are_read_by(node.shape, node.sources)
-        for each in self._reductions:  # noqa: SIM110 (a generator takes twice as long)
+        for each in self._reductions:
             if id(each.out.storage) in node.sources and each.value.shape == node.shape:
-                return True
+                return self._gpu.can_share_totals(node.shape, each.axes, each.strides)
         return False
 
     def run(self, last: Node | None, target: View | None) -> bool:

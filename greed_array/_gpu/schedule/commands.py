@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from ..._core.executor import GpuExecutor, Reducer
-from ..._core.layout import Strides
+from ..._core.layout import Shape, Strides
 from ..._core.values import Scalar, Value, View
 from ..codegen.expression import Expression
 from ..codegen.traits import Traits
@@ -40,6 +40,9 @@ class Launcher(GpuExecutor, Protocol):
 
     def run_reduction(self, out: View, reducer: Reducer, value: Value, *details: object) -> None:
         """Runs one reduction, given as its fields."""
+
+    def can_share_totals(self, shape: Shape, axes: tuple[int, ...], strides: Strides, /) -> bool:
+        """Whether the layout lets one kernel reduce rows and then use their totals."""
 
     def run_reductions(
         self, expression: Expression, reductions: Sequence[Reduction], rounds: tuple[int, ...], target: View | None

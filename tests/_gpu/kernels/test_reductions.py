@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import greed_array as xp
-from support import DTYPES, assert_close, assert_same, counting, host, sample
+from support import DTYPES, FLOATS, assert_close, assert_same, counting, host, sample
 
 # Short and long rows, thin and wide tables, one pass and two, and lengths on both sides of a unit of four.
 SHAPES = [
@@ -125,3 +125,35 @@ def test_the_bits_do_not_depend_on_what_was_stored(rng, shape):
 def test_the_sum_of_a_short_row_does_not_depend_on_the_batch(rng, length):
     x = xp.asarray(sample(rng, (40_000, length), "float32"))
     assert_same(xp.sum(x[:50], axis=1), host(xp.sum(x, axis=1))[:50])
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_extremes_of_every_kind_of_float(dtype):
+    info, words = np.finfo(dtype), f"u{np.dtype(dtype).itemsize}"
+    least_nan = np.array(np.inf, dtype).view(words) + 1
+    nans = np.array([least_nan, np.iinfo(words).max >> 1], words).view(dtype)
+    sizes = np.array([info.smallest_subnormal, 1, info.max, np.inf, *nans], dtype)
+    pairs = np.array(list(itertools.product([*sizes, *-sizes, info.dtype.type(0)], repeat=2)), dtype)
+    with np.errstate(invalid="ignore"):
+        for name in ["min", "max"]:
+            assert_same(getattr(xp, name)(xp.asarray(pairs), axis=1), getattr(np, name)(pairs, axis=1))
+
+
+@pytest.mark.parametrize("dtype", ["int32", "float32", "float64", "complex64"])
+def test_std_is_the_root_of_var(each_executor, rng, dtype):
+    x = xp.asarray(sample(rng, (300, 7), dtype))
+    for axis in (0, 1, None):
+        assert_same(xp.std(x, axis=axis, correction=1), host(xp.sqrt(xp.var(x, axis=axis, correction=1))))
+
+
+@pytest.mark.parametrize("shape, most", [((2000, 50), 1), ((9000, 50), 2), ((20_000, 50), 3), ((100, 3000), 1)])
+def test_standardised_columns_take_few_dispatches(rng, shape, most):
+    a = sample(rng, shape, "float32")
+    x = xp.asarray(a)
+    with counting() as change:
+        got = (x - xp.mean(x, axis=0)) / xp.std(x, axis=0)
+        xp.synchronize(got)
+    assert change.dispatches == most
+    assert_close(got, (a - a.mean(0, "float64")) / a.std(0, "float64"), atol=1e-5)
+    with xp.config(fusion="off"):
+        assert_same(got, host((x - xp.mean(x, axis=0)) / xp.std(x, axis=0)))

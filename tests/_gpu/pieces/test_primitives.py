@@ -14,7 +14,7 @@ def data(rng):
 
 
 @pytest.mark.parametrize("axis", [None, 0, 1])
-@pytest.mark.parametrize("name", ["sum", "mean", "var", "prod", "max", "argmin"])
+@pytest.mark.parametrize("name", ["sum", "mean", "var", "std", "prod", "max", "argmin"])
 def test_reductions(data, name, axis):
     data = data / 8 + 1
     assert_close(getattr(xp, name)(xp.asarray(data), axis=axis), getattr(np, name)(data, axis=axis), rtol=1e-5)
