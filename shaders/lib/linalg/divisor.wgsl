@@ -2,11 +2,25 @@
 // Many quotients by one number, which pay for its reciprocal once. A quotient errs by barely more than half an ulp,
 // and is exact if it can be: a row that repeats the pivot's must cancel.
 
-// `value` is the number times `scale`, a power of two that keeps `inverse` in range.
-struct T_Divisor { value: T, inverse: T, scale: T }
+struct T_Divisor {
+    # if T.kind == "c"
+    // The part of Smith's method in `T_divide` that needs no dividend. Products by a ratio that underflows are lost,
+    // which is far below the rounding of the quotient's larger part.
+    ratio: R, denominator: R_Divisor, shift: i32, upright: u32,
+    # else
+    // `value` is the number times `scale`, a power of two that keeps `inverse` in range.
+    value: T, inverse: T, scale: T,
+    # endif
+}
 
 fn T_divisor(b: T) -> T_Divisor {
-    # if T.kind == "f" and device.fused_fma and (T.itemsize == 4 or device.native_float64)
+    # if T.kind == "c"
+    let shift = T_division_shift(b);
+    let upright = R_less(R_abs(b.re), R_abs(b.im));
+    let near = T_times_power_of_two(T_select(b, T_over_i(b), upright), shift);
+    let ratio = R_select(R_divide(near.im, near.re), R(0), T_iszero(near));
+    return T_Divisor(ratio, R_divisor(R_add(near.re, R_multiply(near.im, ratio))), shift, u32(upright));
+    # elif device.fused_fma and (T.itemsize == 4 or device.native_float64)
     var value = b;
     var scale = T(1);
     if T_is_extreme_pivot(b) {
@@ -21,7 +35,13 @@ fn T_divisor(b: T) -> T_Divisor {
 }
 
 fn T_quotient(a: T, divisor: T_Divisor) -> T {
-    # if T.kind == "f" and device.fused_fma and (T.itemsize == 4 or device.native_float64)
+    # if T.kind == "c"
+    let shift = T_division_shift(a);
+    let near = T_times_power_of_two(T_select(a, T_over_i(a), divisor.upright != 0u), shift);
+    let cross = T_times_real(near, divisor.ratio);
+    let numerator = T(R_add(near.re, cross.im), R_subtract(near.im, cross.re));
+    return T_times_power_of_two(T_real_quotient(numerator, divisor.denominator), divisor.shift - shift);
+    # elif device.fused_fma and (T.itemsize == 4 or device.native_float64)
     let scaled = T_multiply(a, divisor.scale);
     let first = T_multiply(scaled, divisor.inverse);
     let refined = fma(fma(-divisor.value, first, scaled), divisor.inverse, first);
