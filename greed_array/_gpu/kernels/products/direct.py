@@ -20,6 +20,8 @@ _USUAL_STEPS = 64
 _STEPS_OF_A_LAUNCH = 128
 # Neighbouring threads read at least this many bytes in a row.
 _RUN_BYTES = 64
+# Across a matrix this large and wide, longer runs gain more than it costs to add up more pieces of K.
+_LARGE_BYTES, _MANY_ITEMS, _LONG_RUN_BYTES = 1 << 29, 1024, 256
 # A multiply-add that loads its own operands costs as much as this many in a tile.
 _LOAD_COST = 16
 _EACH = 4
@@ -71,9 +73,14 @@ def share(
         lanes = min(max(wanted, run), THREADS, max(depth // (_MIN_STEPS if wanted < run else 4), 1))
     else:
         lanes = min(wanted, THREADS // min(run, items), max(depth // _MIN_STEPS, 1))
+    is_large = may_split and not along_k and items >= _MANY_ITEMS and items * depth * dtype.itemsize >= _LARGE_BYTES
+    if is_large:
+        lanes = min(lanes, THREADS * max(dtype.itemsize, 4) // _LONG_RUN_BYTES)
     steps, splits = depth // lanes, 1
     if may_split and steps > _STEPS_OF_A_LAUNCH and (wanted >= 2 * lanes or steps > _MAX_STEPS):
-        splits = min(2 * wanted // lanes, steps // _MIN_STEPS, max(gpu.max_bytes // (items * each * 16), 1))
+        splits = min(
+            (1 if is_large else 2) * wanted // lanes, steps // _MIN_STEPS, max(gpu.max_bytes // (items * each * 16), 1)
+        )
     span = min(lanes * splits * _MAX_STEPS, WORK_AT_ONCE // (items * each * max(cost_of(gpu, dtype), _LOAD_COST)))
     turns = 1 if is_soft_float(gpu, dtype) else 8 if each == 1 else 4 if dtype.itemsize < 16 else 2
     wide = dtypes.int32 if dtype.itemsize < 4 else dtype
