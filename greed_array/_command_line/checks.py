@@ -221,6 +221,7 @@ CHECKS = [
     Check("bins", "reduceat", lambda xp, x: xp.add.reduceat(x, xp.asarray([0, 3, 10, 4000])), [(5001,)], _REALS),
     Check("matmul", "a large product", _product, [(300, 270), (270, 290)], f"{_INEXACT} int32"),
     Check("matmul", "a Gram matrix", lambda xp, x: x.T @ x, [(9001, 19)], _INEXACT),
+    Check("matmul", "the Gram matrix of a tall table", lambda xp, x: x.T @ x, [(150_001, 37)], "float32"),
     Check("matmul", "matrix and vector", lambda xp, a, v: (a @ v, v @ a), [(700, 700), (700,)], _INEXACT),
     Check("matmul", "a batch of small products", _product, [(300, 7, 5), (300, 5, 9)], _INEXACT),
     Check("sparse", "conjugate gradients", _descent, [(90, 90), (90,)], _INEXACT),

@@ -6,13 +6,13 @@
 // neighbouring threads read and write neighbouring elements of global memory, and a grain of 1 needs no alignment.
 
 # include "matmul/operands.wgsl"
+# from "matmul/slices.wgsl" import add_outer_product, packed, per_vector, typed, vector_type with context
 
-# set per_vector = 16 // T.itemsize
 # set threads = tile.threads
-// NVIDIA's compiler spends registers and moves on making a float64 of two words.
-# set typed = T.name == "float64" and device.native_float64
-# set vector_type = "vec2<f64>" if typed else "vec4<u32>"
-# set swizzles = ["x", "y"] if typed else {4: ["x", "y", "z", "w"], 2: ["xy", "zw"], 1: ["xyzw"]}[per_vector]
+// A core holds one such workgroup of float64. Each step is multiplied one step late, which leaves work for after a barrier.
+# set lags = paired and typed
+// A tall block is quicker a column at a time.
+# set by_columns = T.kind == "f" and tile.rows_each >= 2 * tile.columns_each
 
 // One load covers `steps` of K for a vector's lines. A slice takes `loads`, which the threads make in `turns`.
 # set sides = []
@@ -24,17 +24,27 @@
 # set loads = span * each // per_vector * tile.depth // steps
 # set _ = sides.append(dict(
     x=x, extent=extent, span=span, each=each, along_k=along_k, steps=steps, loads=loads, turns=-(-loads // threads),
-    adjacent=grain > 1 and not along_k,
+    grain=grain, adjacent=grain > 1 and not along_k,
 ))
 # endfor
 
-struct Params { triangle: u32 }
+struct Params { triangle: u32, first_group: u32 }
 
 const WHOLE = 0u;
 const SYMMETRIC = 2u;
 
-var<storage, read> a: Vectors<T, {{ a_grain }}>;
-var<storage, read> b: Vectors<T, {{ b_grain }}>;
+# for side in sides
+# if typed
+var<storage, read> {{ side.x }}: array<{{ "f64" if side.grain == 1 else "vec2<f64>" }}>;
+
+fn {{ side.x }}_load(index: u32) -> array<T, {{ side.grain }}> {
+    let loaded = {{ side.x }}[index / {{ side.grain }}u];
+    return array<T, {{ side.grain }}>({{ "loaded" if side.grain == 1 else "loaded.x, loaded.y" }});
+}
+# else
+var<storage, read> {{ side.x }}: Vectors<T, {{ side.grain }}>;
+# endif
+# endfor
 var<storage, read_write> out: Elements<T>;
 
 const WORKGROUP_SIZE = {{ threads }}u;
@@ -90,43 +100,48 @@ fn {{ x }}_row_of(half: u32, step: u32) -> u32 {
 # endmacro
 
 // Moves those registers to the slice at `half`.
-# macro stash()
+# macro stash(half)
 # for side in sides
 # set x = side.x
 # for turn in range(side.turns)
-    {{ "if thread + %du < %du " % (turn * threads, side.loads) if side.loads % threads else "" }}{
+    {{ "if thread + %du < %du " % (turn * threads, side.loads) if side.loads % threads and loop.last else "" }}{
         # for step in range(side.steps)
-        {{ x }}_slices[{{ x }}_row_of(half, {{ x }}_k{{ turn }}) + {{ step * tile.depth // side.steps }}u * {{ x }}_PITCH + {{ x }}_slot{{ turn }}] = {{ vector_type }}(
-            # for part in range(per_vector)
-            {{ "" if typed else "T_to_words" }}({{ x }}_next{{ turn }}_{{ step }}_{{ part }}),
-            # endfor
-        );
+        {{ x }}_slices[{{ x }}_row_of({{ half }}, {{ x }}_k{{ turn }}) + {{ step * tile.depth // side.steps }}u * {{ x }}_PITCH + {{ x }}_slot{{ turn }}] =
+            {{ packed("%s_next%d_%d_" % (x, turn, step)) }};
         # endfor
     }
 # endfor
 # endfor
 # endmacro
 
-# macro multiply(step)
-# for side in sides
-# set x = side.x
-# for vector in range(side.each // per_vector)
-    let {{ x }}_vector{{ vector }} = {{ x }}_slices[{{ x }}_row_of(half, {{ step }}) + {{ x }}_own + {{ vector * side.span }}u];
-# endfor
-# endfor
-# for side in sides
-# for line in range(side.each)
-    let {{ side.x }}{{ line }} = {{ "" if typed else "T_from_words" }}({{ side.x }}_vector{{ line // per_vector }}.{{ swizzles[line % per_vector] }});
-# endfor
-# endfor
-# for i in range(tile.rows_each)
-# for j in range(tile.columns_each)
-    sum{{ i }}_{{ j }} = T_fma(a{{ i }}, b{{ j }}, sum{{ i }}_{{ j }});
-# endfor
-# endfor
+// Takes one step of the slice at `half`. If the product `lags`, it holds these vectors and multiplies the last.
+# macro multiply(half, step)
+{
+    # for side in (sides | reverse if by_columns else sides)
+    # set x = side.x
+    # for vector in range(side.each // per_vector)
+    let {{ x }}_vector{{ vector }} = {{ x }}_slices[{{ x }}_row_of({{ half }}, {{ step }}) + {{ x }}_own + {{ vector * side.span }}u];
+    # endfor
+    # endfor
+    {{ add_outer_product(tile.rows_each, tile.columns_each, "held" if lags else "vector", by_columns) }}
+    # for side in sides if lags
+    # for vector in range(side.each // per_vector)
+    {{ side.x }}_held{{ vector }} = {{ side.x }}_vector{{ vector }};
+    # endfor
+    # endfor
+}
 # endmacro
 
-fn run(group: u32, thread: u32) {
+# macro multiply_slice(half, at_once)
+for (var step = 0u; step < DEPTH; step += {{ at_once }}u) {
+    # for step in range(at_once)
+    {{ multiply(half, "step + %du" % step) }}
+    # endfor
+}
+# endmacro
+
+fn run(launched: u32, thread: u32) {
+    let group = params.first_group + launched;
     let tiles_down = (params.rows + {{ tile.rows - 1 }}u) / {{ tile.rows }}u;
     let tiles_across = (params.columns + {{ tile.columns - 1 }}u) / {{ tile.columns }}u;
     let place = group % (tiles_down * tiles_across);
@@ -175,22 +190,41 @@ fn take_tile(thread: u32, a_first: u32, b_first: u32, starts: Starts, piece: vec
     // NVIDIA's compiler would keep a second copy of the registers.
     let short = min((piece.y - piece.x - 1u) % DEPTH + 1u, piece.y - piece.x);
     {{ fetch("piece.x", "short") }}
+    {{ stash("0u") }}
+    # for side in sides if lags
+    # for vector in range(side.each // per_vector)
+    var {{ side.x }}_held{{ vector }} = {{ vector_type }}();
+    # endfor
+    # endfor
+    # if paired
+    // Two slices to a round make every address in workgroup memory a constant.
+    var k = piece.x + short;
+    while k + DEPTH <= piece.y {
+        # for half in (0, tile.depth)
+        workgroupBarrier();
+        {{ fetch("k", "") }}
+        {{ multiply_slice("%du" % half, tile.depth) }}
+        {{ stash("%du" % (tile.depth - half)) }}
+        k += DEPTH;
+        # endfor
+    }
+    if k <= piece.y {
+        workgroupBarrier();
+        {{ multiply_slice("0u", 1) }}
+    }
+    # else
     var half = 0u;
-    {{ stash() }}
     for (var k = piece.x + short; k <= piece.y; k += DEPTH) {
         workgroupBarrier();
         {{ fetch("k", "") }}
-        # set at_once = tile.depth if unrolled else 1
-        for (var step = 0u; step < DEPTH; step += {{ at_once }}u) {
-            # for step in range(at_once)
-            {
-                {{ multiply("step + %du" % step) }}
-            }
-            # endfor
-        }
+        {{ multiply_slice("half", tile.depth if unrolled else 1) }}
         half = DEPTH - half;
-        {{ stash() }}
+        {{ stash("half") }}
     }
+    # endif
+    # if lags
+    {{ add_outer_product(tile.rows_each, tile.columns_each, "held", by_columns) }}
+    # endif
 
     # include "matmul/tile_stores.wgsl"
 }

@@ -10,8 +10,9 @@ from ..._core.ops import OPS
 from ..._core.values import Node, Scalar, Value, View
 from ..context import Context
 from .products.direct import THREADS, plan_direct, runs_along_k, share
+from .products.gram import plan_gram
 from .products.plans import STORES, SUBTRACTS, SYMMETRIC, WHOLE, Plan, Product, describe, is_soft_float
-from .products.tiled import plan_tiled
+from .products.tiled import plan_tiled, rows_of_whole_waves
 from .script import Routine, Script
 
 # With any extent up to the first, or both of the output's up to the second, most of a tile would be empty.
@@ -64,8 +65,19 @@ def one(gpu: Context, dtype: DType) -> View:
 
 
 def _product(script: Script, a: View, b: View, triangle: int, aligned: bool) -> View:
+    out = script.empty(_shape_of(a, b), a.dtype)
+    is_plain = len(out.shape) == 2 and triangle == WHOLE and _takes_tiles(script.gpu, a.dtype, _described(a, b, out))
+    if is_plain and (rows := rows_of_whole_waves(script.gpu, a.dtype, _described(a, b, out))):
+        _store_product(script, a[:rows], b, out[:rows], WHOLE, aligned)
+        _store_product(script, a[rows:], b, out[rows:], WHOLE, aligned)
+    else:
+        _store_product(script, a, b, out, triangle, aligned)
+    return out
+
+
+def _store_product(script: Script, a: View, b: View, out: View, triangle: int, aligned: bool) -> None:
+    """Into a contiguous `out`."""
     gpu, dtype = script.gpu, a.dtype
-    out = script.empty(_shape_of(a, b), dtype)
     plan = _plan(gpu, a, b, out, triangle, True, aligned)
     if plan.splits == 1:
         plan.record(script, a, b, out, STORES)
@@ -75,7 +87,6 @@ def _product(script: Script, a: View, b: View, triangle: int, aligned: bool) -> 
         # The partial products are added up as a product with ones.
         adding = plan_direct(gpu, dtype, Product(plan.splits, out.size, 1, 1, out.size, 0, 0, 1, 1), False)
         adding.record(script, partials, script.constant(gpu.plan(one, dtype)), out, STORES)
-    return out
 
 
 def _shape_of(a: View, b: View) -> Shape:
@@ -86,15 +97,25 @@ def _are_aligned(a: View, b: View) -> bool:
     return not (a.offset | b.offset) & 3
 
 
-def _plan(gpu: Context, a: View, b: View, out: View, triangle: int, may_split: bool, aligned: bool) -> Plan:
-    dtype, product = a.dtype, describe((a.shape, a.strides), (b.shape, b.strides), (out.shape, out.strides))
+def _described(a: View, b: View, out: View) -> Product:
+    return describe((a.shape, a.strides), (b.shape, b.strides), (out.shape, out.strides))
+
+
+def _takes_tiles(gpu: Context, dtype: DType, product: Product) -> bool:
     # FXC takes minutes over a tile of emulated sums, whose arithmetic outweighs the loads that tiles save.
     shuns_tiles = dtype.itemsize < 4 or (gpu.traits.through_hlsl and is_soft_float(gpu, dtype))
-    if shuns_tiles or _suits_direct(product.rows, product.columns, product.depth):
-        return plan_direct(gpu, dtype, product, may_split)
+    return not shuns_tiles and not _suits_direct(product.rows, product.columns, product.depth)
+
+
+def _plan(gpu: Context, a: View, b: View, out: View, triangle: int, may_split: bool, aligned: bool) -> Plan:
+    dtype, product = a.dtype, _described(a, b, out)
     # Matrices that were joined into one no longer have a diagonal.
     if (product.rows, product.columns) != out.shape[-2:]:
         triangle = WHOLE
+    if triangle == SYMMETRIC and (plan := plan_gram(gpu, dtype, product, aligned)):
+        return plan
+    if not _takes_tiles(gpu, dtype, product):
+        return plan_direct(gpu, dtype, product, may_split)
     return plan_tiled(gpu, dtype, product, triangle, may_split, aligned) or plan_direct(gpu, dtype, product, may_split)
 
 

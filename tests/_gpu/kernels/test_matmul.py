@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import greed_array as xp
-from greed_array._gpu.kernels.products import direct, tiled
+from greed_array._gpu.kernels.products import direct, gram, tiled
 from support import DTYPES, assert_close, assert_same, counting, host, sample
 
 
@@ -30,9 +30,9 @@ def test_every_dtype(each_executor, rng, dtype):
 
 @pytest.mark.parametrize("tile", tiled.TILES, ids=str)
 def test_every_tile_with_transposed_operands(rng, monkeypatch, tile):
-    monkeypatch.setattr(tiled, "_choose_tile", lambda *key: (tile, 1))
+    monkeypatch.setattr(tiled, "_choose_tile", lambda *key: tiled._Choice(0, tile, 1))
     xp.empty_cache()
-    dtype = "float32" if tile.columns_each >= 4 else "complex64"
+    dtype = {2: "complex64", 6: "float64"}.get(tile.columns_each, "float32")
     a, b = whole(rng, (8 * 128 + 3, 29), dtype), whole(rng, (29, 131), dtype)
     assert_equal(xp.asarray(a) @ xp.asarray(b), a @ b)
     x, y = xp.asarray(a.T.copy()).T, xp.asarray(b.T.copy()).T
@@ -99,7 +99,7 @@ def test_products_with_slices_of_any_length_take_one_dispatch_and_no_compile(rng
 
 @pytest.mark.parametrize("dtype, tile", [("float32", 0), ("float32", 1), ("float64", 0), ("float64", 2)])
 def test_operands_on_and_off_whole_vectors(rng, monkeypatch, dtype, tile):
-    monkeypatch.setattr(tiled, "_choose_tile", lambda *key: (list(tiled.TILES)[tile], 1))
+    monkeypatch.setattr(tiled, "_choose_tile", lambda *key: tiled._Choice(0, list(tiled.TILES)[tile], 1))
     xp.empty_cache()
     monkeypatch.setattr(tiled, "_MIN_VECTOR_DEPTH", 0)
     a = whole(rng, (264, 264), dtype)
@@ -107,6 +107,17 @@ def test_operands_on_and_off_whole_vectors(rng, monkeypatch, dtype, tile):
     for left, right in [(np.s_[4:136, :260], np.s_[:260, 8:144]), (np.s_[4:136, 1:261], np.s_[:260, 8:143])]:
         assert_equal(x[left] @ x[right], a[left] @ a[right])
     assert_equal(x[:260, 4:136].T @ x[8:144, :260].T, a[:260, 4:136].T @ a[8:144, :260].T)
+
+
+@pytest.mark.parametrize("dtype, tile", [("float32", 1), ("float64", 0), ("float64", 3)])
+def test_slices_in_pairs_at_odd_and_even_counts(rng, monkeypatch, dtype, tile):
+    monkeypatch.setattr(tiled, "_choose_tile", lambda *key: tiled._Choice(0, list(tiled.TILES)[tile], 2))
+    monkeypatch.setattr(tiled, "unrolls", lambda gpu, dtype: not gpu.emulates(dtype))
+    monkeypatch.setattr(tiled, "_MIN_VECTOR_DEPTH", 0)
+    xp.empty_cache()
+    for depth in (5, 17, 31, 33, 47, 49, 63, 81):
+        a, b = whole(rng, (131, depth), dtype), whole(rng, (depth, 133), dtype)
+        assert_equal(xp.asarray(a) @ xp.asarray(b), a @ b)
 
 
 @pytest.mark.parametrize("shape", [(20, 150), (3, 1000, 70)], ids=str)
@@ -126,6 +137,53 @@ def test_a_long_product_takes_several_launches(rng, monkeypatch, columns):
     with counting() as change:
         assert_equal(x.T @ (y if columns else x), a.T @ (b if columns else a))
     assert change.dispatches > 1
+
+
+def test_many_tiles_take_several_launches(rng, monkeypatch):
+    monkeypatch.setattr(tiled, "WORK_AT_ONCE", 1 << 22)
+    monkeypatch.setattr(tiled, "CORES", 2)
+    a, b = whole(rng, (3, 301, 90)), whole(rng, (3, 90, 263))
+    with counting() as change:
+        assert_equal(xp.asarray(a) @ xp.asarray(b), a @ b)
+    assert change.dispatches > 2
+
+
+def test_a_vector_times_a_large_matrix_is_split_along_its_rows(rng, monkeypatch):
+    monkeypatch.setattr(direct, "_LARGE_BYTES", 0)
+    xp.empty_cache()
+    a, v = whole(rng, (2100, 1031), "float64"), whole(rng, (2100,), "float64")
+    assert_equal(xp.asarray(v) @ xp.asarray(a), v @ a)
+
+
+def test_the_rows_of_a_last_wave_are_a_product_of_their_own(rng):
+    a, b = whole(rng, (1501, 600)), whole(rng, (600, 1503))
+    x, y = xp.asarray(a), xp.asarray(b)
+    with counting() as change:
+        assert_equal(x[::-1] @ y, a[::-1] @ b)
+    assert change.dispatches > 1
+
+
+@pytest.mark.parametrize("dtype, columns", [("float32", 9), ("float32", 40), ("float32", 141), ("float64", 70)])
+def test_gram_matrices_of_narrow_tables(rng, monkeypatch, dtype, columns):
+    monkeypatch.setattr(gram, "_MIN_DEPTH", 0)
+    monkeypatch.setattr(gram, "_MIN_ELEMENTS", 0)
+    monkeypatch.setattr(gram, "CORES", 3)
+    a = whole(rng, (2, 1203, columns), dtype)
+    x = xp.asarray(a)
+    for part in (np.s_[1], np.s_[:, ::-2], np.s_[0, :7], np.s_[0, :, ::-1]):
+        assert_equal(x[part].mT @ x[part], a[part].mT @ a[part])
+    wide = xp.asarray(a[0].T.copy())
+    assert_equal(wide @ wide.T, a[0].T @ a[0])
+
+
+def test_a_long_gram_matrix_takes_several_launches_and_keeps_infinity_in_its_lines(rng, monkeypatch):
+    monkeypatch.setattr(gram, "WORK_AT_ONCE", 1 << 26)
+    a = abs(whole(rng, (280_001, 19))) + 1
+    a[-1, -1] = a[0, 2] = np.inf
+    x = xp.asarray(a)
+    with counting() as change:
+        assert_equal(x.T @ x, np.einsum("ki,kj", a, a))
+    assert change.dispatches > 2
 
 
 def test_gram_matrix_of_a_tall_table_is_accurate(rng):

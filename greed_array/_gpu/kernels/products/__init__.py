@@ -1,1 +1,1 @@
-"""The two kernels behind matrix products, and how their launches are planned."""
+"""The kernels behind matrix products, and how their launches are planned."""

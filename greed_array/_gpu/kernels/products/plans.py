@@ -16,6 +16,10 @@ STORES, ADDS, SUBTRACTS = range(3)
 # The entries that are wanted: all, those from the diagonal up, or all of a product that is symmetric.
 WHOLE, UPPER, SYMMETRIC = range(3)
 
+# Plans suit a large GPU, as no adapter tells its size. A smaller one loses little by that: it splits some products for
+# nothing, but only short ones.
+CORES = 132
+
 _NO_BATCH = ((1, 0, 0, 0),)
 
 
@@ -86,12 +90,17 @@ class Plan(NamedTuple):
     """`splits` pieces of K are multiplied side by side, into outputs of their own. Each launch covers `span` of K."""
 
     kernel: Kernel
-    groups: int
     product: Product
     splits: int
     span: int
-    # The members of the kernel's `Params` that follow the offsets.
-    parameters: tuple[int, ...]
+    # For each launch on one span: its workgroups, and the members of the kernel's `Params` that follow the offsets.
+    launches: list[tuple[int, tuple[int, ...]]]
+
+    def in_parts(self, most: int) -> "Plan":
+        """With up to `most` workgroups in a launch, for a kernel whose last parameter is its first group."""
+        ((groups, parameters),) = self.launches
+        parts = [(min(most, groups - first), (*parameters, first)) for first in range(0, groups, most)]
+        return self._replace(launches=parts)
 
     def record(self, script: Script, a: View, b: View, out: View, mode: int) -> None:
         product, span = self.product, self.span
@@ -100,7 +109,8 @@ class Plan(NamedTuple):
         for start in range(0, product.depth, span):
             starts = a.restrided((), (), start * product.a_step), b.restrided((), (), start * product.b_step), out
             depth = min(span, product.depth - start)
-            script.launch(self.kernel, self.groups, [a, b, out], depth, mode, *starts, *self.parameters)
+            for groups, parameters in self.launches:
+                script.launch(self.kernel, groups, [a, b, out], depth, mode, *starts, *parameters)
             mode = mode or ADDS
 
 
@@ -109,4 +119,5 @@ def planned(kernel: Kernel, groups: int, product: Product, splits: int, span: in
     launches = -(-product.depth // max(span, 1))
     span = -(-product.depth // (16 * launches)) * 16
     batch = [number for axis in product.batch for number in axis]
-    return Plan(kernel, groups * splits, product, splits, span, (splits, product.outputs, *product[1:9], *batch, *own))
+    parameters = splits, product.outputs, *product[1:9], *batch, *own
+    return Plan(kernel, product, splits, span, [(groups * splits, parameters)])

@@ -7,7 +7,7 @@ from ...._core import dtypes
 from ...._core.dtypes import DType
 from ...codegen.watchdog import WORK_AT_ONCE
 from ...context import Context
-from .plans import SYMMETRIC, WHOLE, Plan, Product, cost_of, planned
+from .plans import CORES, SYMMETRIC, WHOLE, Plan, Product, cost_of, planned
 
 
 class Tile(NamedTuple):
@@ -32,17 +32,19 @@ class Tile(NamedTuple):
         return self.threads_across * self.columns_each
 
 
-# Each tile's speed on a large product, relative to the best.
+# Each tile's speed on a large product, relative to the best, and what `_is_paired` adds to it.
 TILES = {
     Tile(16, 16, 8, 8, 8): 1.0,
     Tile(16, 8, 8, 8, 8): 0.94,
-    Tile(16, 16, 8, 4, 8): 0.95,
+    Tile(16, 16, 8, 4, 8): 0.92,
+    Tile(16, 16, 8, 6, 8): 0.94,
     Tile(16, 16, 4, 4): 0.85,
     Tile(8, 8, 4, 4, 8): 0.68,
     Tile(32, 4, 4, 4): 0.55,
     Tile(4, 32, 4, 4): 0.55,
     Tile(8, 8, 2, 2): 0.42,
 }
+_PAIRED_SPEEDUP = 1.07
 # The products within a factorisation keep to these, since every further tile would be one more compile.
 _UPDATE_TILES = (Tile(16, 16, 8, 8, 8), Tile(16, 16, 4, 4), Tile(32, 4, 4, 4), Tile(4, 32, 4, 4))
 # Bounds a thread's loop, and with it the rounding error and the time of one workgroup.
@@ -55,9 +57,7 @@ _MOST_DIRECT = 16
 # Loading whole vectors gains a few percent, but scatters the stores, and takes a kernel of its own.
 _MIN_VECTOR_DEPTH = 1024
 
-# Times are estimated in cycles of a large GPU, as no adapter tells its size. A smaller one loses little by that: it
-# splits some products for nothing, but only short ones.
-_CORES = 132
+# Times are estimated in cycles.
 _MULTIPLY_ADDS_A_CYCLE = 104
 # Those of a kernel that loads each operand from memory, which counts for more than their dtype.
 _DIRECT_MULTIPLY_ADDS_A_CYCLE = 10
@@ -68,6 +68,15 @@ _STEP_LATENCY = 14
 _STEPS_OF_THE_ENDS = 15
 # A core with fewer threads than this is no sooner done.
 _BUSY_THREADS = 160
+# A product is taken in two strips only if they need less than this share of its time, since they may compile a kernel.
+_WORTH_A_STRIP = 0.98
+
+
+class _Choice(NamedTuple):
+    cycles: float
+    # None for a direct product.
+    tile: Tile | None
+    splits: int
 
 
 def plan_tiled(
@@ -76,7 +85,7 @@ def plan_tiled(
     """None if a direct product would be quicker. `aligned` says that both operands start on a whole vector."""
     if abs(product.out_row) < abs(product.out_column):
         product = product.transposed()
-    tile, splits = _choose_tile(gpu, dtype, product, triangle, may_split)
+    _, tile, splits = _choose_tile(gpu, dtype, product, triangle, may_split)
     if tile is None:
         return None
     if tile.threads < _BUSY_THREADS and tile.rows_each <= 4 and product.depth >= _LONG_DEPTH:
@@ -95,14 +104,42 @@ def plan_tiled(
         a_grain=_grain(dtype, tile, tile.rows, product) if by_vectors else 1,
         b_grain=_grain(dtype, tile, tile.columns, product.transposed()) if by_vectors else 1,
         batch_rank=len(product.batch),
-        unrolled=_unrolls(gpu, dtype),
+        unrolled=unrolls(gpu, dtype),
+        paired=unrolls(gpu, dtype) and _is_paired(dtype, tile, product),
     )
     tiles = _tiles(tile, product)
-    span = min(splits * _MAX_CHUNK, WORK_AT_ONCE // (tiles * tile.rows * tile.columns * cost_of(gpu, dtype)))
-    return planned(kernel, tiles, product, splits, span, triangle)
+    steps_at_once = WORK_AT_ONCE // (tile.rows * tile.columns * cost_of(gpu, dtype))
+    # Each further span of K reads and writes the output again, so a long product is rather cut into whole waves of
+    # tiles. Those of a triangle are of unequal work.
+    least = min(tiles * splits, 2 * CORES) if triangle == WHOLE else tiles * splits
+    chunk = max(min(-(-product.depth // splits), _MAX_CHUNK, steps_at_once // least), 1)
+    plan = planned(kernel, tiles, product, splits, splits * chunk, triangle)
+    return plan.in_parts(max(steps_at_once // (-(-plan.span // splits) * least), 1) * least)
 
 
-def _unrolls(gpu: Context, dtype: DType) -> bool:
+def rows_of_whole_waves(gpu: Context, dtype: DType, product: Product) -> int:
+    """How many rows of one matrix to take first, or 0.
+
+    A last wave of tiles leaves cores idle. As a product of their own, its rows are split finely enough to fill them.
+    """
+    best, first_rows = _WORTH_A_STRIP * _choose_tile(gpu, dtype, product, WHOLE, True).cycles, 0
+    for tile in TILES:
+        if tile.rows_each > 4 and _fits(gpu, dtype, tile):
+            across, waves = -(-product.columns // tile.columns), _tiles(tile, product) // CORES
+            for rows in {each * CORES // across * tile.rows for each in range(max(waves - 3, 1), waves + 1)}:
+                if 0 < rows < product.rows:
+                    rest = _choose_tile(gpu, dtype, product._replace(rows=product.rows - rows), WHOLE, True)
+                    first = _cycles(dtype, product._replace(rows=rows), WHOLE, tile, 1)
+                    best, first_rows = min((best, first_rows), (first + _LAUNCH_CYCLES + rest.cycles, rows))
+    return first_rows
+
+
+def _is_paired(dtype: DType, tile: Tile, product: Product) -> bool:
+    """Whether a round of the loop takes two slices. It doubles the code, which short float32 products do not repay."""
+    return dtype.kind == "f" and tile.columns_each > 4 and (dtype.itemsize == 8 or product.depth >= _MIN_VECTOR_DEPTH)
+
+
+def unrolls(gpu: Context, dtype: DType) -> bool:
     """For integer and emulated arithmetic, a software adapter or Microsoft's FXC, it only lengthens the compile."""
     return gpu.traits.is_hardware and not gpu.traits.through_hlsl and dtype.kind in "fc" and not gpu.emulates(dtype)
 
@@ -132,35 +169,45 @@ def _fits(gpu: Context, dtype: DType, tile: Tile) -> bool:
     # Of the two oblong tiles of 128 x 64, wide elements are quicker in the one with more threads.
     if tile.rows == 2 * tile.columns:
         return is_wide == (tile.columns_each < tile.rows_each)
-    return tile.columns_each * dtype.itemsize >= 16
+    return tile.columns_each * dtype.itemsize % 16 == 0
 
 
-def _choose_tile(
-    gpu: Context, dtype: DType, product: Product, triangle: int, may_split: bool
-) -> tuple[Tile | None, int]:
+def _choose_tile(gpu: Context, dtype: DType, product: Product, triangle: int, may_split: bool) -> _Choice:
     """The tile, or none, and the number of pieces of K with the least estimated time."""
     depth, rows, columns = product[:3]
-    out_bytes = product.outputs * dtype.itemsize
-    moving = (product.matrices * depth * (rows + columns) * dtype.itemsize + out_bytes) / _BYTES_A_CYCLE
-    most = max(min(gpu.max_bytes // out_bytes, depth // _MIN_CHUNK), 1) if may_split else 1
-    choices: list[tuple[float, Tile | None, int]] = []
+    most = max(min(gpu.max_bytes // (product.outputs * dtype.itemsize), depth // _MIN_CHUNK), 1) if may_split else 1
+    choices = []
     if may_split and min(depth, rows, columns) <= _MOST_DIRECT:
         multiply_adds = product.matrices * max(rows, columns) * -(-min(rows, columns) // 4) * 4 * depth
-        choices.append((hypot(multiply_adds / (_CORES * _DIRECT_MULTIPLY_ADDS_A_CYCLE), moving), None, 1))
+        cycles = hypot(multiply_adds / (CORES * _DIRECT_MULTIPLY_ADDS_A_CYCLE), _moving(dtype, product))
+        choices.append(_Choice(cycles, None, 1))
     for tile in TILES if may_split else _UPDATE_TILES:
-        if not _fits(gpu, dtype, tile):
-            continue
-        tiles = _tiles(tile, product)
-        if triangle != WHOLE and tile.rows == tile.columns:
-            diagonal = -(-min(rows, columns) // tile.rows)
-            tiles -= product.matrices * diagonal * (diagonal - 1) // 2
-        width = dtype.itemsize // (2 if dtype.kind == "c" else 4)
-        step = tile.rows * tile.columns * width / (_MULTIPLY_ADDS_A_CYCLE * TILES[tile])
-        for splits in sorted({1} | {min(max(each * _CORES // tiles, 1), most) for each in (1, 2, 4, 8)}):
-            steps = -(-depth // (splits * tile.depth)) * tile.depth + _STEPS_OF_THE_ENDS
-            waves = max(-(-tiles * splits // _CORES), _BUSY_THREADS / tile.threads)
-            cycles = hypot((waves * step + _STEP_LATENCY) * steps, moving)
-            if splits > 1:
-                cycles += _LAUNCH_CYCLES + 1.5 * splits * out_bytes / _BYTES_A_CYCLE
-            choices.append((cycles, tile, splits))
-    return min(choices, key=lambda choice: choice[0])[1:]
+        if _fits(gpu, dtype, tile):
+            tiles = _busy_tiles(tile, product, triangle)
+            for splits in sorted({1} | {min(max(each * CORES // tiles, 1), most) for each in (1, 2, 4, 8)}):
+                choices.append(_Choice(_cycles(dtype, product, triangle, tile, splits), tile, splits))
+    return min(choices, key=lambda choice: choice.cycles)
+
+
+def _busy_tiles(tile: Tile, product: Product, triangle: int) -> int:
+    diagonal = -(-min(product.rows, product.columns) // tile.rows)
+    skips = triangle != WHOLE and tile.rows == tile.columns
+    return _tiles(tile, product) - skips * product.matrices * diagonal * (diagonal - 1) // 2
+
+
+def _moving(dtype: DType, product: Product) -> float:
+    """The cycles to read the operands and write the output once."""
+    elements = product.matrices * product.depth * (product.rows + product.columns) + product.outputs
+    return elements * dtype.itemsize / _BYTES_A_CYCLE
+
+
+def _cycles(dtype: DType, product: Product, triangle: int, tile: Tile, splits: int) -> float:
+    width = dtype.itemsize // (2 if dtype.kind == "c" else 4)
+    speed = TILES[tile] * (_PAIRED_SPEEDUP if _is_paired(dtype, tile, product) else 1)
+    step = tile.rows * tile.columns * width / (_MULTIPLY_ADDS_A_CYCLE * speed)
+    steps = -(-product.depth // (splits * tile.depth)) * tile.depth + _STEPS_OF_THE_ENDS
+    waves = max(-(-_busy_tiles(tile, product, triangle) * splits // CORES), _BUSY_THREADS / tile.threads)
+    cycles = hypot((waves * step + _STEP_LATENCY) * steps, _moving(dtype, product))
+    if splits > 1:
+        cycles += _LAUNCH_CYCLES + 1.5 * splits * product.outputs * dtype.itemsize / _BYTES_A_CYCLE
+    return cycles
