@@ -44,7 +44,10 @@ def as_axes(axes: Any, ndim: int, argument: str | None = None) -> tuple[int, ...
         return tuple(range(ndim))
     if type(axes) is int:
         return (normalize_axis_index(axes, ndim, argument),)
-    return normalize_axis_tuple(as_integers(axes), ndim, argument)
+    return _normalized_axes(as_integers(axes), ndim, argument)
+
+
+_normalized_axes = lru_cache(maxsize=1024)(normalize_axis_tuple)
 
 
 @lru_cache(maxsize=4096)
@@ -174,7 +177,6 @@ def may_meet(shape: Shape, strides: Strides, other_shape: Shape, other_strides: 
     return True
 
 
-@lru_cache(maxsize=4096)
 def composed(whole: Shape, inner: Strides, shape: Shape, strides: Strides, offset: int) -> tuple[Strides, int] | None:
     """The strides and offset of a window on an operand, or None if there are none.
 

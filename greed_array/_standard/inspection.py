@@ -1,5 +1,7 @@
 """The standard's inspection API."""
 
+from functools import lru_cache
+
 from .._core import dtypes
 from .._core.device import Device
 from .._core.dtypes import DType
@@ -8,6 +10,12 @@ from .._ops.devices import CPU, gpu_devices, resolve_device
 from .data_types import isdtype
 
 __all__ = ["Info", "__array_namespace_info__"]
+
+
+@lru_cache(maxsize=64)
+def _of_kind(kind: str | tuple[str, ...] | None) -> list[tuple[str, DType]]:
+    """scikit-learn asks many times in each fit."""
+    return [(dtype.name, dtype) for dtype in dtypes.ALL if kind is None or isdtype(dtype, kind)]
 
 
 class Info:
@@ -35,8 +43,7 @@ class Info:
         """The dtypes by name. `float64="off"` hides the double-precision ones."""
         if device is not None:
             resolve_device(device)
-        visible = [dtype for dtype in dtypes.ALL if dtypes.narrowed(dtype) is dtype]
-        return {dtype.name: dtype for dtype in visible if kind is None or isdtype(dtype, kind)}
+        return {name: dtype for name, dtype in _of_kind(kind) if dtypes.narrowed(dtype) is dtype}
 
     def devices(self) -> tuple[Device, ...]:
         """The WebGPU adapters, best first, and then `cpu`."""

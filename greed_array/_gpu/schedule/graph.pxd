@@ -1,7 +1,7 @@
 # C types for the optional compiled build of the module beside this file.
 cimport cython
 from ..._core.deferred cimport underlying
-from ..._core.values cimport Node, Scalar, View
+from ..._core.values cimport Node, Scalar, View, size_of
 from ..codegen.expression cimport Expression
 
 cpdef View view_in(operand)
@@ -20,4 +20,8 @@ cpdef Expression as_it_stands(Node node, line, Py_ssize_t room)
 cpdef list last_consumers(list nodes)
 @cython.locals(each=Node, view=View, last=Py_ssize_t)
 cpdef crosswise_strides(Node node)
+@cython.locals(base=Node)
+cpdef through_window(View window)
+@cython.locals(node=Node, view=View, args=list)
+cdef _mapped(operand, tuple whole, View window, dict copies)
 cdef Node _copy_into(dict copies, Node node, source)

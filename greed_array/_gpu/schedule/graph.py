@@ -1,14 +1,14 @@
 """Questions about deferred expressions, and copies of them. Nothing here stores or launches."""
 
 from collections.abc import Iterable
-from math import prod
+from functools import lru_cache
 from weakref import ref
 
 from ..._core import layout, ops
 from ..._core.deferred import underlying
 from ..._core.errors import PastOneBufferError
 from ..._core.layout import Shape, Strides
-from ..._core.values import Node, Operand, Ramp, Scalar, Table, View
+from ..._core.values import Node, Operand, Ramp, Scalar, Table, View, size_of
 from ..codegen.expression import Expression
 
 
@@ -120,7 +120,7 @@ def through_window(window: View) -> Node | None:
     No write knows of the copy, so it is good only while `lock` is held.
     """
     base = window.storage.pending
-    if base is None or window.dtype is not base.dtype or prod(window.shape) < 2:
+    if base is None or window.dtype is not base.dtype or size_of(window.shape) < 2:
         return None
     result = _mapped(base, base.shape, window, {})
     return result if isinstance(result, Node) else None
@@ -132,20 +132,28 @@ def _mapped(operand: Operand, whole: Shape, window: View, copies: dict[Operand, 
     if not operand.shape or operand in copies:
         return copies.get(operand, operand)
     copies[operand] = None
-    if isinstance(operand, Node):
-        args = [copy for arg in operand.args if (copy := _mapped(arg, whole, window, copies)) is not None]
-        if len(args) == len(operand.args):
-            copies[operand] = Node(operand.device, operand.signature, args, window.shape)
-    elif isinstance(operand, (View, Ramp)):
-        own = layout.broadcast_strides(operand.shape, operand.strides, len(whole))
-        if found := layout.composed(whole, own, window.shape, window.strides, window.offset):
-            strides, shift = found
-            copies[operand] = (
-                type(operand)(window.shape, strides, operand.offset + shift)
-                if isinstance(operand, Ramp)
-                else operand.restrided(window.shape, strides, shift)
-            )
+    if type(operand) is Node:
+        node, args = operand, []
+        for arg in node.args:
+            if (copy := _mapped(arg, whole, window, copies)) is None:
+                return None
+            args.append(copy)
+        copies[operand] = Node(node.device, node.signature, args, window.shape)
+    elif type(operand) is View:
+        view = operand
+        if found := _composed(whole, view.shape, view.strides, window.shape, window.strides, window.offset):
+            copies[operand] = view.restrided(window.shape, found[0], found[1])
+    elif isinstance(operand, Ramp):
+        found = _composed(whole, operand.shape, operand.strides, window.shape, window.strides, window.offset)
+        copies[operand] = type(operand)(window.shape, found[0], operand.offset + found[1]) if found else None
     return copies[operand]
+
+
+@lru_cache(maxsize=4096)
+def _composed(
+    whole: Shape, own_shape: Shape, own: Strides, shape: Shape, strides: Strides, offset: int
+) -> tuple[Strides, int] | None:
+    return layout.composed(whole, layout.broadcast_strides(own_shape, own, len(whole)), shape, strides, offset)
 
 
 def private_copy(root: Node, source: int) -> list[tuple[Node, ref[Node]]]:

@@ -1,7 +1,5 @@
 """The scheduler's rules for which deferred values a kernel computes itself, which it also keeps, and which it reads."""
 
-from collections import Counter
-
 from ..._core.deferred import underlying
 from ..._core.scheduling import MAX_WEIGHT
 from ..._core.values import Node, Operand, View
@@ -45,12 +43,16 @@ def side_results(flat: Expression, results: list[Operand], room: int) -> list[Op
 def through_windows(results: list[Operand], size: int) -> tuple[Expression, list[Node], Node | None]:
     """An expression that computes what it sees through views, and those values; or else one to store first."""
     substitutes: dict[View, Node | Total] = {}
-    copies: Counter[Node] = Counter()
+    copies: dict[Node, int] = {}
     flat = Expression(results)
     while flat.windows:
-        weight = sum(node.signature.weight for node in flat.nodes)
-        bases = [base for window in flat.windows if (base := window.storage.pending) is not None]
-        copies.update(bases)
+        weight, bases = 0, []
+        for node in flat.nodes:
+            weight += node.signature.weight
+        for window in flat.windows:
+            if (base := window.storage.pending) is not None:
+                bases.append(base)
+                copies[base] = copies.get(base, 0) + 1
         for window, base in zip(flat.windows, bases):
             weight += base.weight
             repeats = base.uses + copies[base] - (base not in flat.nodes)
@@ -67,8 +69,10 @@ def _stored_first(base: Node, repeats: int, size: int) -> Node | None:
     """`base`, or a broadcast part of it, if that is too dear to compute through a view."""
     if base.uses >= costs.LOOP_USES or (repeats and costs.worth_storing(base, False, repeats)):
         return base
-    broadcast = (node for node in graph.members(base)[0] if 2 * node.size <= size)
-    return next((node for node in broadcast if costs.worth_storing(node, broadcast=True)), None)
+    for node in graph.members(base)[0]:
+        if 2 * node.size <= size and costs.worth_storing(node, True):
+            return node
+    return None
 
 
 def widest_part(value: Operand, room: int) -> Node:
