@@ -54,8 +54,8 @@ def prepare_map(gpu: Context, expression: Expression, target: View) -> bool:
 
 def _compiles(gpu: Context, form: Form, shape: Shape, written: int, count: int) -> bool:
     """`written` has a bit for each of `count` buffers, which is set if that is also the row-major target."""
-    kernel = gpu.plan(_plan, form, result_dtype(form.steps), shape, row_major(shape), 0)[0]
-    return kernel.compiles((*[bool(written >> bit & 1) for bit in reversed(range(count))], True))
+    kernel, _, _, at_once = gpu.plan(_plan, form, result_dtype(form.steps), shape, row_major(shape), 0)
+    return not at_once and kernel.compiles((*[bool(written >> bit & 1) for bit in reversed(range(count))], True))
 
 
 def _plan(gpu: Context, form: Form, dtype: DType, shape: Shape, own: Strides, misalignment: int) -> Plan:

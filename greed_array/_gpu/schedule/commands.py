@@ -36,7 +36,7 @@ class Launcher(GpuExecutor, Protocol):
         """Writes the first result into `target`, and any others into the row-major `sides`."""
 
     def prepare_map(self, expression: Expression, target: View) -> bool:
-        """Compiles what `run_map` would launch on a whole array, and says whether that is now sure to be accepted."""
+        """Compiles what `run_map` would launch on a whole array, and says whether one dispatch is sure to do it."""
 
     def run_reduction(self, out: View, reducer: Reducer, value: Value, *details: object) -> None:
         """Runs one reduction, given as its fields."""

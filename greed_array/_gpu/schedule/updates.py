@@ -10,6 +10,7 @@ from ..._core.layout import Shape
 from ..._core.scheduling import MAX_WEIGHT
 from ..._core.values import Storage, View, row_major, size_of
 from ..codegen.expression import Access, Expression, Form, Step, bare, signatures
+from ..codegen.watchdog import elements_at_once
 from .commands import Launcher
 
 _MAX_STATEMENTS, _MAX_TARGETS = 8, 3
@@ -98,7 +99,10 @@ def is_whole(target: View) -> bool:
 
 
 class Updates:
-    """Statements that are flattened and compiled already, so that nothing is left to refuse them."""
+    """Statements that are flattened and compiled already, so that nothing is left to refuse them.
+
+    A launch is always one dispatch, or Ctrl-C could leave half done a statement that has long returned.
+    """
 
     def __init__(self, gpu: Launcher) -> None:
         self._gpu = gpu
@@ -129,8 +133,9 @@ class Updates:
             for view in expression.buffers:
                 key.append(_number_of(view.storage, storages))
             keys.append(tuple(key))
-        merged = _merged(tuple(keys), expression.line or target.shape, self._gpu.traits.storage_buffers)
-        if merged is None:
+        shape, traits = expression.line or target.shape, self._gpu.traits
+        merged = _merged(tuple(keys), shape, traits.storage_buffers)
+        if merged is None or size_of(shape) > elements_at_once(merged.form, traits.native_float64):
             return False
         form, shares, written = merged
         whole = bare(form, expression.line, [], [], [])

@@ -1,11 +1,16 @@
 """A long elementwise job is shared out among dispatches, and keeps its bits."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
 import greed_array as xp
 from greed_array._gpu.codegen import watchdog
+from greed_array._gpu.runtime import stream
 from support import assert_same, counting, host
+
+SIZE = 20_003
 
 
 def in_place(x):
@@ -59,3 +64,24 @@ def test_operands_in_every_order_of_axes(rng, shape, dtype):
     for first, second in [(1, 0), (-1, 1)]:
         (a, x), (b, y) = rotated(first), rotated(second)
         assert_same(x * y + x, a * b + a)
+
+
+@pytest.mark.skipif(not stream.__file__.endswith(".py"), reason="a compiled class cannot be patched")
+@pytest.mark.parametrize("work", [5000, 70_000], ids=["each is long", "together they are"])
+def test_ctrl_c_in_a_later_statement_cuts_no_update_short(monkeypatch, forget, work):
+    x, y = xp.asarray(np.zeros(SIZE, "float32")), xp.asarray(np.zeros(SIZE, "float32"))
+    monkeypatch.setattr(watchdog, "WORK_AT_ONCE", work)
+    forget()
+    x += 1
+    y += 2
+    dispatch = stream.Stream.dispatch
+
+    def interrupted(*arguments):
+        dispatch(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+        patch.setattr(stream.Stream, "dispatch", interrupted)
+        xp.synchronize()
+    assert_same(x, np.full(SIZE, 1, "float32"))
+    assert_same(y, np.full(SIZE, 2, "float32"))
