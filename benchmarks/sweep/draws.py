@@ -24,7 +24,7 @@ class Draw:
 
     def __init__(self, seed: int, index: int, elements: Sequence[float]) -> None:
         self._rng = np.random.default_rng([seed, index])
-        self._operands = 0
+        self.index, self._operands = index, 0
         self.notes: list[str] = []
         self.elements = self.between(*elements)
         self.dtype, self.shape = "float32", (self.elements,)

@@ -12,6 +12,7 @@ from scipy.fft import next_fast_len
 from ..harness.cases import Case, Program, size_label
 from ..harness.inputs import Noise, indices, square_matrices
 from .draws import ANY, FLOATS, INEXACT, INTEGERS, REALS, Draw
+from .fused import fused_case
 
 Drawn = tuple[Program, list[Any]]
 
@@ -180,7 +181,7 @@ _ESSENCES: dict[str, Callable[[Any], Any]] = {
 _ROUNDING_KINDS = ("reductions", "scans", "FFT", "products", "factorisations")
 
 
-def _case(draw: Draw) -> Case:
+def _operation_case(draw: Draw) -> Case:
     group, name = draw.one_of([(group, name) for group, (_, names) in KINDS.items() for name in names])
     program, inputs = KINDS[group][0](draw, name)
     rounds = np.dtype(draw.dtype).kind in "fc" and group in ("elementwise", *_ROUNDING_KINDS)
@@ -197,7 +198,7 @@ def _case(draw: Draw) -> Case:
     )
 
 
-def drawn_cases(seed: int, count: int, elements: Sequence[float], pattern: str) -> list[Case]:
+def drawn_cases(seed: int, count: int, elements: Sequence[float], pattern: str, fused: bool = False) -> list[Case]:
     """Those of a seed's first `count` cases that match. A case depends only on its seed and place."""
-    cases = [_case(Draw(seed, index, elements)) for index in range(count)]
+    cases = [(fused_case if fused else _operation_case)(Draw(seed, index, elements)) for index in range(count)]
     return [case for case in cases if re.search(pattern, case.title)]

@@ -71,6 +71,14 @@ def test_every_operation_of_the_sweep_agrees_with_numpy():
             assert Comparison(case, records).error <= case.tolerance, case.title
 
 
+def test_the_fused_sweep_has_every_fused_row_and_agrees_with_numpy():
+    cases = drawn_cases(1, 16, (2e3, 1e4), "", fused=True)
+    assert {case.name for case in cases} == {case.name for case in rows.matching("^fused")}
+    for case in cases:
+        records = {OURS: measure.reference(Greed(), case), REFERENCE: measure.reference(NumPy(), case)}
+        assert Comparison(case, records).error <= case.tolerance, case.title
+
+
 def test_a_seed_draws_the_same_cases_whatever_is_kept():
     titles = [case.title for case in drawn_cases(3, 60, (1e6, 3e7), "")]
     assert [case.title for case in drawn_cases(3, 60, (1e6, 3e7), "^FFT")] == [t for t in titles if t.startswith("FFT")]
