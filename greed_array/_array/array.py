@@ -53,7 +53,7 @@ def _is_basic(key: Any) -> bool:
 
 
 def _indexed(array: Array, key: Any) -> Value:
-    view = memory.as_view(array._value)
+    view = memory.own_view(array)
     if view.storage.owner is None:
         note_owner(array, view)
     view = view.indexed(key)
@@ -108,14 +108,12 @@ def _in_place(name: str) -> Operator:
         elif type(other) not in NUMBER_TYPES and (other := _operand(self, other)) is NotImplemented:
             return NotImplemented  # type: ignore[no-any-return]
         try:
-            self._value = value = operators.in_place(op, self._value, other)
+            operators.update(op, self, other)
         except TypeError:
             if self.shape:
                 raise
             # This stands where NumPy has a scalar, which `total /= n` replaces. Python now tries `total / n`.
             return NotImplemented  # type: ignore[no-any-return]
-        if type(value) is Node:
-            value.holder = weak_reference(self)
         return self
 
     return method
@@ -188,16 +186,9 @@ class Array(NdarrayMethods, ForeignProtocols):
         """NumPy's assignment. The value is converted to this array's dtype, and an overlap reads the old values."""
         source = value._value if type(value) is Array else assigned_value(value, self._value)
         if _is_basic(key):
-            memory.assign(memory.as_view(self._value).indexed(key), source)
-            return
-        is_deferred = type(self._value) is Node and type(key) is Array
-        value = indexing.masked(self._value, key._value, source) if is_deferred else None  # type: ignore[arg-type]
-        if value is None:
-            indexing.put(memory.as_view(self._value), key, source)
-        else:
-            self._value = value
-            if type(value) is Node:
-                value.holder = weak_reference(self)
+            memory.assign(memory.own_view(self).indexed(key), source)
+        elif type(key) is not Array or not indexing.put_deferred(self, key._value, source):
+            indexing.put(memory.own_view(self), key, source)
 
     def __len__(self) -> int:
         if not self.shape:

@@ -36,7 +36,7 @@ class LayoutMethods(ArrayMixin):
         self._value = new_in_order(lambda own: memory.empty(target, own, dtype), layout.as_shape(shape), order)
 
     def _set_shape(self, shape: Any) -> None:
-        view = memory.as_view(self._value).reshaped(shaping.completed_shape(self._value, shape))
+        view = memory.own_view(self).reshaped(shaping.completed_shape(self._value, shape))
         if view is None:
             raise AttributeError("this layout cannot take that shape in place; `reshape` makes a copy")
         self._value = view
@@ -81,7 +81,7 @@ class LayoutMethods(ArrayMixin):
         return Flags(*orders, self.base is None, writeable, set_writeable=self._set_writeable)
 
     def _set_writeable(self, writeable: bool) -> None:
-        view = memory.as_view(self._value)
+        view = memory.own_view(self)
         if writeable and layout.repeats_elements(view.shape, view.strides):
             raise ValueError("a view whose positions share elements cannot be made writeable; write to a copy")
         self._value = view = view.restrided(view.shape, view.strides)
@@ -119,7 +119,7 @@ class LayoutMethods(ArrayMixin):
 
     def _assign(self, values: Any) -> None:
         source = assigned_value(values, self._value)
-        memory.assign(memory.as_view(self._value), source)
+        memory.assign(memory.own_view(self), source)
 
     def astype(
         self, dtype: Any, order: str | None = None, casting: Any = "unsafe", subok: bool = True, copy: bool = True
@@ -192,7 +192,7 @@ class LayoutMethods(ArrayMixin):
             position = shaping.unraveled(position[0], shape)
         if len(position) != len(shape):
             raise ValueError(f"{len(position)} indices do not name one element of shape {shape}")
-        return memory.item(memory.as_view(self._value)[position])
+        return memory.item(memory.own_view(self)[position])
 
     def to_numpy(self) -> HostArray:
         """A NumPy copy. By this method matplotlib knows a table from a list of rows."""

@@ -164,7 +164,7 @@ class NdarrayMethods(LayoutMethods):
         indices, values = indices if ind is None else ind, values if v is None else v
         if indices is None or values is None:
             raise TypeError("put takes indices and values")
-        selecting.put(memory.as_view(self._value), indices, values, mode)
+        selecting.put(memory.own_view(self), indices, values, mode)
 
     def repeat(self, repeats: Any, axis: int | None = None) -> Self:
         """Each element along `axis`, or of the flattened array, `repeats` times over."""
@@ -182,7 +182,7 @@ class NdarrayMethods(LayoutMethods):
     def sort(self, axis: int = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None) -> None:
         """Sorts in place, always stably."""
         ordering.check_sort_options(kind, order)
-        memory.assign(memory.as_view(self._value), ordering.along_axis(ordering.sorted_rows, self._value, axis))
+        memory.assign(memory.own_view(self), ordering.along_axis(ordering.sorted_rows, self._value, axis))
 
     def argsort(
         self, axis: int | None = -1, kind: str | None = None, order: None = None, *, stable: bool | None = None
@@ -195,7 +195,7 @@ class NdarrayMethods(LayoutMethods):
     def partition(self, kth: Any, axis: int = -1, kind: str = "introselect", order: None = None) -> None:
         """Puts in place the elements that a sort would have at `kth`, with none greater before and none less after."""
         axis = layout.as_axis(axis, len(self._value.shape))
-        memory.assign(memory.as_view(self._value), _partitioned(self._value, axis, kth, kind, order, positions=False))
+        memory.assign(memory.own_view(self), _partitioned(self._value, axis, kth, kind, order, positions=False))
 
     def argpartition(self, kth: Any, axis: int | None = -1, kind: str = "introselect", order: None = None) -> Self:
         """The positions that `partition` takes its elements from."""

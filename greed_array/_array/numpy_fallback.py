@@ -59,7 +59,7 @@ def run_in_numpy(
     tally.host_ops += 1
     for each in written:
         if isinstance(each, ArrayBase):
-            memory.assign(memory.as_view(each._value), assigned_value(copies[id(each)], each._value))
+            memory.assign(memory.own_view(each), assigned_value(copies[id(each)], each._value))
     outputs = {id(copies.get(id(each), each)): each for each in written}
 
     def raised(obj: Any) -> Any:

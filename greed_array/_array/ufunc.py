@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypedDict, Unpack
-from weakref import ref
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from .._core.elementwise import apply, as_dtype, full
 from .._core.layout import Axes
 from .._core.ops import OPS
 from .._core.settings import settings
-from .._core.values import Node, Scalar
+from .._core.values import Scalar
 from .._ops import operators
 from .._ops.conversion import operands_for, operands_of, value_of
 from .._ops.outputs import check_cast
@@ -105,9 +104,7 @@ class ufunc:
         assert self._op is not None
         if type(target) is not Array:
             return False
-        target._value = value = operators.in_place(self._op, target._value, operands_of(target, other)[1])
-        if type(value) is Node:
-            value.holder = ref(target)
+        operators.update(self._op, target, operands_of(target, other)[1])
         return True
 
     def _computed(self, operands: list[Any], dtype: DType | None, casting: str, wanted: Any) -> tuple[Any, ...]:

@@ -37,14 +37,14 @@ def applied_at(function: ufunc, a: Array, key: Any, b: Any) -> None:
             source = elementwise.full(a.device, (), source, a.dtype)
         if name == "subtract":
             name, source = "add", elementwise.apply(OPS["negative"], elementwise.as_dtype(source, a.dtype))
-        return binning.combine_at(name, memory.as_view(a._value), key, source)
+        return binning.combine_at(name, memory.own_view(a), key, source)
     positions = _counting(a, a.shape)[key]
     operand = source
     if source is not None and type(source) not in NUMBER_TYPES:
         spread = fitted(source, positions.shape, source.dtype)
         assert not isinstance(spread, Scalar)
         operand = wrap(memory.as_view(spread).broadcast(positions.shape)).flatten()
-    with flat_target(memory.as_view(a._value)) as flat:
+    with flat_target(memory.own_view(a)) as flat:
         _in_rounds(function, wrap(flat), positions.ravel(), operand)
 
 

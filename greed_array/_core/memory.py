@@ -15,7 +15,7 @@ from .executor import Executor
 from .layout import Shape
 from .locking import lock
 from .quiet import QUIET
-from .values import HostArray, Scalar, Value, View, host_view, row_major
+from .values import ArrayBase, HostArray, Scalar, Value, View, host_view, row_major
 
 
 def empty(device: Device, shape: Shape, dtype: DType) -> View:
@@ -65,6 +65,15 @@ def as_view(value: Value) -> View:
         return value
     node = value
     return node.stored or promised_view(node)
+
+
+def own_view(array: ArrayBase) -> View:
+    """`as_view` of an array, for writing. Until a view exists, a write by another thread may replace its value."""
+    value = array._value
+    if isinstance(value, View):
+        return value
+    with lock:
+        return as_view(array._value)
 
 
 def launch_one(value: Value) -> None:

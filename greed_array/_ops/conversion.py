@@ -45,8 +45,10 @@ def _needs_double(objects: Sequence[Any], result_dtype: Any) -> bool:
 
 def view_of(obj: Any) -> View:
     """The view behind an array argument, for a result that shares its memory."""
-    view = memory.as_view(value_of(obj))
-    if view.storage.owner is None and isinstance(obj, ArrayBase):
+    if not isinstance(obj, ArrayBase):
+        return memory.as_view(value_of(obj))
+    view = memory.own_view(obj)
+    if view.storage.owner is None:
         note_owner(obj, view)
     return view
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from .._core import dtypes, elementwise, memory, placement
 from .._core.bounds import check_bounds
+from .._core.c_api import weak_reference
 from .._core.combiners import canonical_combiner
 from .._core.elementwise import apply
 from .._core.layout import Shape
@@ -193,13 +194,22 @@ def put(target: View, key: Any, source: Value | Scalar) -> None:
             raise selection.explained(error, target.shape, _PUT) from None
 
 
-def masked(target: Node, mask: Value, source: Value | Scalar) -> Value | None:
-    """What `target[mask] = source` makes of a deferred value, if that can stay deferred because nothing views it."""
-    is_free = target.stored is None and target.promised_storage is None
-    if not is_free or not target.shape or source.shape or mask.shape != target.shape or mask.dtype is not dtypes.bool_:
-        return None
-    source = fitted(source, (), target.dtype)
-    return apply(OPS["where"], mask, source.number if isinstance(source, Scalar) else source, target)
+def put_deferred(array: ArrayBase, mask: Value, source: Value | Scalar) -> bool:
+    """`array[mask] = source` as a longer expression, if the array is deferred and has no view. Says whether it was."""
+    if type(array._value) is not Node or source.shape or mask.dtype is not dtypes.bool_:
+        return False
+    # Another thread may be writing to other elements.
+    with lock:
+        target = array._value
+        is_free = type(target) is Node and target.stored is None and target.promised_storage is None
+        if not is_free or not target.shape or mask.shape != target.shape:
+            return False
+        source = fitted(source, (), target.dtype)
+        element = source.number if isinstance(source, Scalar) else source
+        array._value = value = apply(OPS["where"], mask, element, target)
+        if type(value) is Node:
+            value.holder = weak_reference(array)
+    return True
 
 
 def combine_at(op: str, target: View, key: Any, source: Value | Scalar) -> None:

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from .._core import dtypes, elementwise, layout, memory
+from .._core.c_api import weak_reference
 from .._core.dtypes import NUMBER_TYPES, DType, OperandType
 from .._core.elementwise import applied, apply
 from .._core.locking import lock
 from .._core.ops import OPS, Op
 from .._core.settings import settings
-from .._core.values import Node, Value, View
+from .._core.values import ArrayBase, Node, Value, View
 
 _POW, _SQUARE = OPS["pow"], OPS["square"]
 # Each comparison's result where its first operand is the smaller, and where it is the greater.
@@ -60,6 +61,18 @@ def _compare(op: Op, a: Any, b: Any) -> Value:
             plain = apply(op, other, unsigned) if position else apply(op, unsigned, other)
             return apply(OPS["where"], apply(OPS["less"], one, 0), _COMPARISONS[op][position], plain)
     return apply(op, a, b)
+
+
+def update(op: Op, array: ArrayBase, other: Any) -> None:
+    """`array op= other`."""
+    if type(array._value) is not Node:
+        in_place(op, array._value, other)
+        return
+    # A view that another thread took meanwhile would stay on the old value.
+    with lock:
+        array._value = value = in_place(op, array._value, other)
+        if type(value) is Node:
+            value.holder = weak_reference(array)
 
 
 def in_place(op: Op, target: Value, other: Any) -> Value:

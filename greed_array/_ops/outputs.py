@@ -32,7 +32,7 @@ def stored_in(out: Any, result: Value, casting: str = "same_kind") -> Any:
     if out.shape != result.shape:
         raise ValueError(f"out has shape {out.shape}, but the result has shape {result.shape}")
     if isinstance(out, ArrayBase):
-        memory.assign(memory.as_view(out._value), result)
+        memory.assign(memory.own_view(out), result)
     else:
         out[...] = implicit_copy(result, "a NumPy array as `out`")
     return out

@@ -71,7 +71,7 @@ def put_along_axis(arr: Array, indices: Any, values: Any, axis: int | None = -1)
     """Writes `values` where `take_along_axis` would read. Among repeated indices the last wins."""
     if not isinstance(arr, Array):
         raise TypeError(f"put_along_axis writes in place, so it needs a greed_array array, not {type(arr).__name__}")
-    target = memory.as_view(arr._value)
+    target = memory.own_view(arr)
     if axis is None:
         if np.ndim(indices) != 1:
             raise ValueError("when axis=None, `indices` must have a single dimension")

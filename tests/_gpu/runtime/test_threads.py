@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import numpy as np
 import pytest
@@ -75,3 +76,25 @@ def test_no_write_or_read_is_lost_while_another_thread_moves_the_storage(eager_s
             table = xp.full((12, 20_000), 2.0)
             list(pool.map(work, [table] * 12, range(12)))
             assert_same(table, np.ones((12, 20_000), "float32"))
+
+
+@pytest.mark.parametrize("other", ["mask", "slice", "positions", "reshaped"])
+def test_threads_write_to_separate_parts_of_a_deferred_array(other, eager_switching):
+    low, high = xp.asarray(np.arange(64) < 32), xp.asarray(np.arange(64) >= 32)
+    positions, start = xp.arange(32, 64), Barrier(2)
+    write = {
+        "mask": lambda x: x.__setitem__(high, 1),
+        "slice": lambda x: x[32:].fill(1),
+        "positions": lambda x: x.put(positions, 1),
+        "reshaped": lambda x: x.reshape(2, 32)[1].fill(1),
+    }[other]
+
+    def work(action, x):
+        start.wait()
+        action(x)
+
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(100):
+            x = xp.zeros(64, dtype=xp.float32)
+            list(pool.map(work, [lambda x: x.__setitem__(low, 1), write], [x, x]))
+            assert_same(x, np.ones(64, "float32"))
