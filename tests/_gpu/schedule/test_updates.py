@@ -122,3 +122,15 @@ def test_random_runs_of_updates(seed, monkeypatch):
         with xp.config(fusion=fusion):
             for got, want in zip(run(xp, seed, dtype), wanted, strict=True):
                 assert_same(got, want)
+
+
+@pytest.mark.parametrize("clear", [operator.isub, operator.ixor])
+@pytest.mark.parametrize("dtype", ["int32", "int64"])
+def test_an_update_that_a_compiler_can_fold_comes_after_the_reads_before_it(clear, dtype):
+    ours, theirs = tables(xp, 3, dtype=dtype), tables(np, 3, dtype=dtype)
+    for x, y, z in (ours, theirs):
+        x += y * z
+        clear(y, y)
+        z += x
+    for got, want in zip(ours, theirs):
+        assert_same(got, want)
