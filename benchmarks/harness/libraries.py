@@ -76,6 +76,10 @@ class Library:
     def wait(self) -> None:
         """Returns when all queued work has run."""
 
+    def compiles(self) -> int:
+        """How many kernels it has compiled, if it may do so after a program's first call."""
+        return 0
+
     def release(self) -> int:
         """Gives pooled memory back, and returns the bytes still held."""
         return 0
@@ -115,6 +119,9 @@ class Greed(Library):
 
     def wait(self) -> None:
         self.xp.synchronize()
+
+    def compiles(self) -> int:
+        return self.xp.counters().pipelines_compiled
 
     def release(self) -> int:
         self.xp.empty_cache()

@@ -14,7 +14,7 @@ from .libraries import Library
 
 Record = dict[str, Any]
 
-_MOST_REPEATS, _QUEUED_RUNS = 25, 3
+_MOST_REPEATS, _QUEUED_RUNS, _MOST_COMPILING_CALLS = 25, 3, 8
 # Compiles are lost in a first call as long as this, so it stands for the later ones.
 _LONG_CALL_SECONDS = 2.5
 
@@ -58,9 +58,17 @@ class _Timer:
             self._quickest = min(self._quickest, seconds)
         return seconds, result
 
+    def _time_without_compiles(self) -> float:
+        """A program's kernels change for a few calls while its arrays move to the GPU."""
+        for _ in range(_MOST_COMPILING_CALLS):
+            before, seconds = self._library.compiles(), self.time()[0]
+            if self._library.compiles() == before:
+                break
+        return seconds
+
     def steady(self, budget: float) -> Record:
         """The medians of single calls and of runs of queued ones, each from about `budget` seconds of calls."""
-        times = [self.time()[0]]
+        times = [self._time_without_compiles()]
         # The quickest call sets the count, so that a late compile cannot stand for them all.
         while len(times) < (repeats := self._repeats(self._quickest, budget)):
             times.append(self.time()[0])
