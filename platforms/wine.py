@@ -13,6 +13,9 @@ from .installing import ROOT, installed, run
 
 # Rust's standard library imports this, and Wine 8 lacks it. An older function does the same job.
 _RANDOM_BYTES = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+# Wine kills a process that lingers for a second after its exit, as one with a full shader cache to write does. Only a
+# Windows parent still gets the true status.
+_LAUNCHER = "import subprocess, sys; sys.exit(subprocess.call([sys.executable, *sys.argv[1:]]))"
 
 
 def microsoft_compiler(name: str) -> Path:
@@ -79,6 +82,6 @@ def windows() -> Iterator[tuple[list[str], dict[str, str]]]:
             service("wineserver", "--wait")
             service("wineserver", "--persistent")
             service("wine", "cmd", "/c", "exit")
-            yield ["wine", str(python / "python.exe")], environment
+            yield ["wine", str(python / "python.exe"), "-c", _LAUNCHER], environment
         finally:
             service("wineserver", "--kill", check=False)
